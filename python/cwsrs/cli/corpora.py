@@ -1,0 +1,104 @@
+"""`cwsrs evaluate` and `cwsrs convert`."""
+
+import json
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .. import models
+from .._core import Error
+from ..reading import STANDARD_STREAM, read_words
+from ..segmenter import Segmenter
+from ..writing import check_writable
+from . import options
+
+
+def evaluate(
+    gold: Annotated[str, Argument(metavar="GOLD", help="A segmented corpus.")],
+    model: options.ModelPath = None,
+    system: Annotated[
+        str | None, Option(metavar="FILE", help="Score this segmentation instead of a model.")
+    ] = None,
+    words: Annotated[
+        str | None, Option(metavar="LIST", help="The training words, for the OOV figures.")
+    ] = None,
+    errors: Annotated[int, Option(min=0, metavar="N", help="List the N commonest errors.")] = 0,
+    as_json: options.Json = False,
+    lenient: Annotated[
+        bool, Option("--lenient", help="Score lines whose characters differ from the gold's.")
+    ] = False,
+    exact: Annotated[bool, Option("--exact", help="Segment with the f32 network.")] = False,
+    user_dict: options.UserDict = None,
+    format: options.Format = None,
+    system_format: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The format of --system. Default: told from the file."),
+    ] = None,
+    tags: options.TagColumn = None,
+    files: options.Files = None,
+    encoding: options.Encoding = "utf-8",
+    system_encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of --system, if it is not --encoding.")
+    ] = None,
+    dict_encoding: options.DictEncoding = None,
+) -> None:
+    """Score a model, or a segmented file, against a gold corpus.
+
+    \b
+    Examples:
+      cwsrs evaluate gold.txt -m my.model --words training_words.txt
+      cwsrs evaluate gold.txt --system output.txt --errors 20
+    """
+    from .. import evaluation, formats, scoring
+
+    if system and (model or user_dict or exact):
+        raise Error("--system is scored as it is, so it takes no model or dictionary")
+    known = read_words(words, dict_encoding or encoding) if words else None
+    wanted = list(formats.read_corpus(gold, format, encoding=encoding, tags=tags, files=files))
+    if system:
+        got = formats.read_corpus(
+            system, system_format, encoding=system_encoding or encoding, tags=tags
+        )
+        scores = scoring.score(wanted, got, known, lenient=lenient)
+    else:
+        loaded = models.load(model or models.BUNDLED, exact)
+        segmenter = Segmenter(loaded, user_dict=user_dict, encoding=dict_encoding or encoding)
+        scores = evaluation.evaluate(wanted, segmenter, known)
+
+    figures, commonest = scores.as_dict(), scores.errors.most_common(errors)
+    if as_json:
+        listing = [{"gold": g, "system": s, "count": count} for (g, s), count in commonest]
+        print(json.dumps(figures | {"errors": listing} if errors else figures, ensure_ascii=False))
+        return
+    for name, value in figures.items():
+        if value is not None:
+            print(f"{name:<13}{value:.4f}" if isinstance(value, float) else f"{name:<13}{value}")
+    for (wanted_words, got_words), count in commonest:
+        print(f"{count:>6}  {wanted_words}  →  {got_words}")
+
+
+def convert(
+    corpus: Annotated[list[str], Argument(metavar="CORPUS...", help="Files, or chtb_* folders.")],
+    to: Annotated[
+        str, Option(metavar="NAME", help="bakeoff, pd, ctb-seg, ctb-pos, conllu, bmes or raw.")
+    ] = "bakeoff",
+    output: options.Output = STANDARD_STREAM,
+    format: options.Format = None,
+    tags: options.TagColumn = None,
+    files: options.Files = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Write a corpus in another format, as UTF-8.
+
+    \b
+    Examples:
+      cwsrs convert 199801.txt --encoding gbk --to conllu -o pd.conllu
+      cwsrs convert ctb5/bracketed --files train --to ctb-pos -o train.pos
+    """
+    from .. import formats
+
+    if output != STANDARD_STREAM:
+        # A conversion can drop tags and trees, so it never replaces its source.
+        check_writable(output, corpus)
+    sentences = formats.read_corpus(corpus, format, encoding=encoding, tags=tags, files=files)
+    formats.write_corpus(sentences, output, to, tags=tags)

@@ -1,0 +1,53 @@
+"""Options that several commands share."""
+
+import os
+from typing import Annotated
+
+from typer import Option
+
+
+def text(argument: str) -> str:
+    """An argument that is text rather than a path, read as UTF-8 whatever the locale."""
+    try:
+        return argument.encode().decode()
+    except UnicodeError:
+        return os.fsencode(argument).decode(errors="replace")
+
+
+ModelPath = Annotated[
+    str | None,
+    Option("-m", "--model", metavar="MODEL", help="A model file. Default: the bundled one."),
+]
+Output = Annotated[
+    str, Option("-o", "--output", metavar="FILE", help="Where to write; - is standard output.")
+]
+Encoding = Annotated[
+    str,
+    Option(
+        metavar="NAME", help="Of the input files: utf-8, gbk, gb18030, big5... A BOM overrides it."
+    ),
+]
+Threads = Annotated[int | None, Option(min=1, max=1024, help="Default: every core.")]
+UserDict = Annotated[
+    list[str] | None,
+    Option(metavar="FILE", help="A dictionary of `word [freq] [tag]` lines. Repeatable."),
+]
+DictEncoding = Annotated[
+    str | None, Option(metavar="NAME", help="Of the dictionaries, if it is not --encoding.")
+]
+Format = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="bakeoff, pd, ctb-seg, ctb-pos, ctb-tree, conllu or bmes. Default: told from the file.",
+    ),
+]
+TagColumn = Annotated[
+    str | None,
+    Option("--tags", metavar="COLUMN", help="CoNLL-U's upos or xpos. Default: xpos if present."),
+]
+Files = Annotated[
+    str | None,
+    Option(metavar="RANGES", help="Of a chtb_* folder: train, dev, test, or such as 1-270,400."),
+]
+Json = Annotated[bool, Option("--json", help="Write JSON.")]

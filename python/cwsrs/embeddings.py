@@ -1,0 +1,91 @@
+"""Character embeddings, in word2vec's text format."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import Error
+from .reading import StrPath, bad_line, display_name, lines
+from .writing import open_output
+
+MAX_DIMENSION = 1024
+_LARGEST = 1e4
+
+
+def _vector(fields: list[str], dimension: int) -> list[float]:
+    if len(fields) != dimension:
+        raise ValueError(f"expected a vector of dimension {dimension}, found {len(fields)} values")
+    vector = list(map(float, fields))
+    if not math.isfinite(sum(vector)) or max(map(abs, vector)) > _LARGEST:
+        raise ValueError(f"a value is NaN, infinite or beyond {_LARGEST:g}")
+    return vector
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    """Row `i` of `vectors` belongs to `characters[i]`."""
+
+    characters: str
+    vectors: NDArray[np.float32]
+    skipped: int = 0
+    """Entries of the file that were not one character, such as words and `</s>`."""
+
+    @property
+    def dimension(self) -> int:
+        return int(self.vectors.shape[1])
+
+    @classmethod
+    def load(
+        cls, path: StrPath, *, dimension: int | None = None, encoding: str = "utf-8"
+    ) -> "Embeddings":
+        """Read a file, with or without its header. `dimension` is what it must have."""
+        vectors: dict[str, list[float]] = {}
+        declared = found = None
+        entries = number = 0
+        for number, line in lines(path, encoding):
+            # Only ASCII blanks separate: U+3000 and U+00A0 can be entries.
+            fields = [field for field in line.replace("\t", " ").split(" ") if field]
+            if not fields:
+                continue
+            try:
+                if found is None:
+                    header = len(fields) == 2 and all(map(str.isdigit, fields))
+                    declared, found = map(int, fields) if header else (None, len(fields) - 1)
+                    if not 1 <= found <= MAX_DIMENSION or found != (dimension or found):
+                        wanted = dimension or f"1 to {MAX_DIMENSION}"
+                        raise ValueError(f"the dimension is {found}, and must be {wanted}")
+                    if header:
+                        continue
+                # The entry for a space starts with its values.
+                blank = line[0] in " \t" and len(fields) == found
+                vector = _vector(fields if blank else fields[1:], found)
+            except ValueError as error:
+                raise bad_line(path, number, str(error)) from None
+            entries += 1
+            if not blank and len(fields[0]) == 1:
+                vectors.setdefault(fields[0], vector)
+        if declared is not None and declared != entries:
+            raise bad_line(path, number, f"the header promises {declared} vectors, not {entries}")
+        if not vectors:
+            raise Error(f"{display_name(path)}: no vector of a single character")
+        table = np.array(list(vectors.values()), np.float32)
+        return cls("".join(vectors), table, entries - len(vectors))
+
+    def save(self, path: StrPath) -> None:
+        rows = [f"{len(self.characters)} {self.dimension}"]
+        for character, vector in zip(self.characters, self.vectors.tolist(), strict=True):
+            rows.append(" ".join([character, *(f"{value:.5f}" for value in vector)]))
+        with open_output(path) as file:
+            file.write("\n".join([*rows, ""]).encode())
+
+    def nearest(self, character: str, count: int = 10) -> list[tuple[str, float]]:
+        """The characters most like this one, with their cosine similarity."""
+        if len(character) != 1 or character not in self.characters:
+            raise Error(f"there is no vector for {character!r}")
+        own = self.characters.index(character)
+        units = self.vectors / np.linalg.norm(self.vectors, axis=1, keepdims=True).clip(1e-12)
+        cosines = units @ units[own]
+        ranked = [index for index in np.argsort(-cosines, kind="stable") if index != own]
+        return [(self.characters[index], float(cosines[index])) for index in ranked[:count]]

@@ -1,0 +1,118 @@
+"""Learning character embeddings from unsegmented text."""
+
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ._core import Error, Pretrainer
+from .embeddings import Embeddings
+from .progress import Progress
+from .rawtext import raw_blocks
+from .reading import StrPath, as_paths, display_name
+from .writing import check_writable, write_bytes
+
+_LOSS_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    embeddings: Embeddings
+    held_out_loss: float
+    windows_per_second: float
+
+
+@contextmanager
+def _scratch_copy(blocks: Iterable[str], output: Path) -> Iterator[Path]:
+    """The text as UTF-32 beside the output, where it can be read in any order.
+
+    Its name is fixed, so a run that resumes clears away the copy of the one that was killed.
+    """
+    path = output.with_name(f".{output.name}.text")
+    try:
+        path.unlink(missing_ok=True)
+        with path.open("xb") as file:
+            path.chmod(0o600)
+            file.writelines(block.encode("utf-32-le") for block in blocks)
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def _run(
+    trainer: Pretrainer, checkpoint: Path, checkpoint_seconds: float, report: Progress
+) -> float:
+    """Train to the end. Returns the windows per second."""
+    began = saved = measured = time.perf_counter()
+    loss, speed = trainer.held_out_loss(), 0.0
+    try:
+        while trainer.progress[0] < trainer.progress[1]:
+            trainer.advance()
+            now = time.perf_counter()
+            speed = trainer.windows / (now - began)
+            if now - measured > _LOSS_SECONDS:
+                measured, loss = now, trainer.held_out_loss()
+            status = f"{speed / 1000:,.0f}k windows/s, held-out loss {loss:.4f}"
+            report.update("pretraining", *trainer.progress, status)
+            if now - saved > checkpoint_seconds:
+                saved = now
+                write_bytes(checkpoint, trainer.checkpoint())
+                report.note(
+                    f"checkpoint at {trainer.progress[0] / trainer.progress[1]:.0%}: {status}"
+                )
+    except KeyboardInterrupt:
+        write_bytes(checkpoint, trainer.checkpoint())
+        report.note("interrupted: the same command resumes")
+        raise
+    return speed
+
+
+def pretrain(
+    texts: StrPath | Iterable[StrPath],
+    output: StrPath,
+    *,
+    window: int = 5,
+    dimension: int = 50,
+    hidden: int = 96,
+    passes: int = 4,
+    learning_rate: float = 0.01,
+    seed: int = 0,
+    threads: int | None = None,
+    checkpoint_seconds: float = 10.0,
+    encoding: str = "utf-8",
+    progress: bool = False,
+) -> Pretrained:
+    """Learn embeddings from text files, folders or gzip files, and save them in word2vec format.
+
+    A run that stops leaves `OUTPUT.checkpoint`, from which the same call resumes.
+    """
+    paths, checkpoint = as_paths(texts), Path(f"{os.fspath(output)}.checkpoint")
+    check_writable(output, paths)
+    settings = {"window": window, "dimension": dimension, "hidden": hidden, "passes": passes}
+    encoded = json.dumps({**settings, "learning_rate": learning_rate, "seed": seed})
+    blocks = raw_blocks(paths, encoding, skip={Path(output).resolve(), checkpoint.resolve()})
+    with Progress(progress) as report, _scratch_copy(blocks, Path(output)) as copy:
+        try:
+            trainer = Pretrainer(copy, encoded, threads)
+        except Error as error:
+            raise Error(f"{', '.join(map(display_name, paths))}: {error}") from None
+        if checkpoint.exists():
+            try:
+                trainer.resume(checkpoint.read_bytes())
+            except Error as error:
+                raise Error(f"{checkpoint}: {error}") from None
+            report.note(f"resuming at {trainer.progress[0] / trainer.progress[1]:.0%}")
+        speed = _run(trainer, checkpoint, checkpoint_seconds, report)
+        loss, (characters, values) = trainer.held_out_loss(), trainer.embeddings()
+        embeddings = Embeddings(characters, np.array(values, np.float32).reshape(-1, dimension))
+        embeddings.save(output)
+        checkpoint.unlink(missing_ok=True)
+        report.note(
+            f"{len(characters)} characters, {speed / 1000:,.0f}k windows/s, held-out loss {loss:.4f}"
+        )
+    return Pretrained(embeddings, loss, speed)

@@ -1,0 +1,177 @@
+"""A model with a user's words and patterns."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import accumulate
+from typing import Any
+
+from . import batches, models
+from ._core import Engine, Error, Model
+from .reading import StrPath, as_paths, lines
+from .tokens import Spans, Token, is_punctuation
+from .userwords import Entry, UserEntry, parse_dictionary, to_entries
+
+_FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
+
+
+def _source(pattern: str | re.Pattern[str]) -> str:
+    if isinstance(pattern, str):
+        return pattern
+    if pattern.flags & re.ASCII:
+        raise Error(f"invalid pattern '{pattern.pattern}': write [0-9] or [a-z] for re.ASCII")
+    flags = "".join(letter for flag, letter in _FLAGS.items() if pattern.flags & flag)
+    return f"(?{flags}){pattern.pattern}" if flags else pattern.pattern
+
+
+def _keeper(
+    whitespace: bool, punctuation: bool, stop_words: Collection[str]
+) -> Callable[[str], bool]:
+    if isinstance(stop_words, str):
+        raise TypeError("stop_words takes a collection of words, not one str")
+    stops = stop_words if isinstance(stop_words, set | frozenset) else frozenset(stop_words)
+    return lambda word: (
+        not (
+            word in stops
+            or (whitespace and word.isspace())
+            or (punctuation and is_punctuation(word))
+        )
+    )
+
+
+class Segmenter:
+    """Cuts and tags text. It is immutable, safe to share between threads, and picklable.
+
+    Args:
+        model: The path of a model file; `None` is the bundled model.
+        user_words: Words, `(word, tag)` pairs, `UserWord`s and `Split`s.
+        user_dict: The path of a dictionary file, or several.
+        patterns: Regular expressions whose matches stay whole.
+        encoding: The encoding of `user_dict`.
+    """
+
+    __slots__ = ("__weakref__", "_engine", "_entries", "_model", "_patterns")
+
+    def __init__(
+        self,
+        model: StrPath | Model | None = None,
+        *,
+        user_words: Iterable[UserEntry] | Mapping[str, str | None] = (),
+        user_dict: StrPath | Iterable[StrPath] | None = None,
+        patterns: Iterable[str | re.Pattern[str]] = (),
+        encoding: str = "utf-8",
+    ) -> None:
+        if isinstance(patterns, str):
+            raise TypeError("patterns takes a list of patterns, not one str")
+        entries: list[Entry] = []
+        for path in as_paths(() if user_dict is None else user_dict):
+            entries += parse_dictionary(lines(path, encoding), path)
+        entries += to_entries(user_words)
+        loaded = model if isinstance(model, Model | None) else models.load(model)
+        self.__setstate__((loaded, entries, list(map(_source, patterns))))
+
+    def __getstate__(self) -> tuple[Model | None, list[Entry], list[str]]:
+        return self._model, self._entries, self._patterns
+
+    def __setstate__(self, state: tuple[Model | None, list[Entry], list[str]]) -> None:
+        self._model, self._entries, self._patterns = state
+        self._engine = Engine(self._model or models.bundled(), self._entries, self._patterns)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The model's tags, then those that only user words have."""
+        return tuple(self._engine.tags)
+
+    def info(self) -> dict[str, Any]:
+        """The model's task, sizes, tables, tags and training settings."""
+        import json
+
+        return dict(json.loads((self._model or models.bundled()).info()))
+
+    def cut(self, text: str) -> list[str]:
+        """The words of `text`. Joined, they are `text`."""
+        return self._engine.cut(text)
+
+    def tag(self, text: str | Iterable[str]) -> list[tuple[str, str]]:
+        """The words that `cut` gives, or words that are already split, each with its tag."""
+        if isinstance(text, str):
+            return self._engine.tag(text)
+        words = list(text)
+        return self._engine.tag_words("".join(words), list(accumulate(map(len, words))))
+
+    def tokenize(
+        self,
+        text: str,
+        *,
+        search: bool = False,
+        drop_whitespace: bool = False,
+        drop_punctuation: bool = False,
+        stop_words: Collection[str] = (),
+    ) -> list[Token]:
+        """The words with their offsets. `search` adds the known words inside long ones."""
+        if search:
+            found = self._engine.search(text, False)
+            tokens = [Token(text[start:end], start, end) for start, end in found]
+        else:
+            words = self._engine.cut(text)
+            bounds = [0, *accumulate(map(len, words))]
+            tokens = list(map(Token._make, zip(words, bounds, bounds[1:], strict=False)))
+        if drop_whitespace or drop_punctuation or stop_words:
+            keep = _keeper(drop_whitespace, drop_punctuation, stop_words)
+            return [token for token in tokens if keep(token.word)]
+        return tokens
+
+    def terms(
+        self, text: str, *, search: bool = False, stop_words: Collection[str] = ()
+    ) -> list[str]:
+        """The words to index: those of `tokenize`, without whitespace and punctuation."""
+        words = [t.word for t in self.tokenize(text, search=True)] if search else self.cut(text)
+        return list(filter(_keeper(True, True, stop_words), words))
+
+    def _batch(self, texts: Iterable[str | None], threads: int | None, tags: bool) -> Any:
+        if batches.is_arrow(texts):
+            from .integrations import arrow
+
+            return arrow.lists(self._engine, texts, threads, tags)
+        return self._engine.lists(batches.iterate(texts), threads, tags, 0)
+
+    def cut_batch(self, texts: Iterable[str | None], *, threads: int | None = None) -> Any:
+        """`cut` for each text, on `threads` threads (`None`: every core). A null gives a null.
+
+        Returns a list, or for an Arrow array an Arrow array of lists.
+        """
+        return self._batch(texts, threads, tags=False)
+
+    def tag_batch(self, texts: Iterable[str | None], *, threads: int | None = None) -> Any:
+        """`tag` for each text; otherwise as `cut_batch`."""
+        return self._batch(texts, threads, tags=True)
+
+    def _stream(self, items: Iterator[object], threads: int | None, tags: bool) -> Iterator[Any]:
+        first = 0
+        for chunk in batches.chunks(items):
+            yield from self._engine.lists(iter(chunk), threads, tags, first)
+            first += len(chunk)
+
+    def cut_stream(
+        self, texts: Iterable[str | None], *, threads: int | None = None
+    ) -> Iterator[list[str] | None]:
+        """A lazy `cut_batch`, which holds a bounded part of `texts` at a time."""
+        return self._stream(batches.iterate(texts), threads, tags=False)
+
+    def tag_stream(
+        self, texts: Iterable[str | None], *, threads: int | None = None
+    ) -> Iterator[list[tuple[str, str]] | None]:
+        """A lazy `tag_batch`."""
+        return self._stream(batches.iterate(texts), threads, tags=True)
+
+    def spans(
+        self, texts: Iterable[str | None], *, threads: int | None = None, pos: bool = False
+    ) -> Spans:
+        """The tokens of a batch as numpy arrays, with no Python string made."""
+        if batches.is_arrow(texts):
+            from .integrations import arrow
+
+            return arrow.spans(self._engine, texts, threads, pos)
+        starts, ends, offsets, tags, nulls = self._engine.spans(
+            batches.iterate(texts), threads, pos
+        )
+        return Spans(starts, ends, offsets, tags if pos else None, self.tags, nulls)

@@ -1,0 +1,1 @@
+"""Adding a segmented column to CSV, TSV and JSON Lines, with every other value left as it was."""

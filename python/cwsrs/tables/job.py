@@ -1,0 +1,54 @@
+"""What the table formats share: the options, and segmenting rows a chunk at a time."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, TypeVar
+
+from .._core import Error
+from ..reading import StrPath, blocks, display_name
+from ..segmenter import Segmenter
+
+_Row = TypeVar("_Row", str, list[str])
+_CHUNK_CHARACTERS = 1 << 18
+
+
+@dataclass(frozen=True)
+class Job:
+    segmenter: Segmenter
+    column: str
+    new_column: str
+    pos: bool
+    threads: int | None
+    encoding: str
+    write: Callable[[bytes], object]
+    on_read: Callable[[bytes], object]
+
+    def lines(self, path: StrPath, newline: str) -> Iterator[str | None]:
+        """Lines with their endings, and `None` before a read that may wait."""
+        for block in blocks(path, self.encoding, self.on_read):
+            yield from [None] if block is None else io.StringIO(block.decode(), newline=newline)
+
+    def no_column(self, path: StrPath, names: Iterable[str]) -> Error:
+        listed = ", ".join(names) or "none"
+        return Error(f"{display_name(path)}: no column '{self.column}'; its columns are: {listed}")
+
+    def segmented(
+        self, rows: Iterable[tuple[_Row, str | None] | None]
+    ) -> Iterator[list[tuple[_Row, Any]]]:
+        """Chunks of the rows, each with its text's tokens but whitespace. `None` ends a chunk."""
+        batch = self.segmenter.tag_batch if self.pos else self.segmenter.cut_batch
+        chunk: list[tuple[_Row, str | None]] = []
+        size = 0
+        for item in chain(rows, [None]):
+            if item:
+                chunk.append(item)
+                size += 64 + (len(item[0]) if isinstance(item[0], str) else sum(map(len, item[0])))
+            if chunk and (item is None or size >= _CHUNK_CHARACTERS):
+                results = batch([text for _, text in chunk], threads=self.threads)
+                yield [
+                    (row, found and [t for t in found if not (t[0] if self.pos else t).isspace()])
+                    for (row, _), found in zip(chunk, results, strict=True)
+                ]
+                chunk, size = [], 0

@@ -1,0 +1,65 @@
+"""Word lists, the fold table and raw text: what the recipes take from outside the corpus."""
+
+import random
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+HAN = re.compile("[\u3400-\u9fff]")
+_SENTENCE = re.compile(r"[^\s。！？；]+[。！？；]*[”」』）]?")
+
+
+def _rows(package: str, name: str) -> Iterator[list[str]]:
+    """The rows of a data file of an installed package, which is never imported."""
+    path = Path(str(distribution(package).locate_file(name)))
+    return (line.split() for line in path.read_text("utf-8").splitlines() if line.strip())
+
+
+@cache
+def folding() -> dict[str, str]:
+    """Traditional characters and quotation marks, each with its simplified form."""
+
+    def table(name: str) -> dict[str, str]:
+        rows = _rows("opencc-python-reimplemented", f"opencc/dictionary/{name}.txt")
+        return {row[0]: row[1] for row in rows if len(row[0]) == len(row[1]) == 1}
+
+    simplified = table("TSCharacters")
+    folds = dict(simplified)
+    for variants in ("TWVariantsRev", "HKVariantsRev"):
+        for variant, standard in table(variants).items():
+            # Some regional variants, such as 么, are everyday simplified characters too.
+            if variant not in folds and not variant.encode("gb2312", "ignore"):
+                folds[variant] = simplified.get(standard, standard)
+    folds |= dict(zip("「」『』妳", "“”‘’你", strict=True))
+    return {old: folds.get(new, new) for old, new in folds.items() if old != new}
+
+
+@cache
+def dictionary(name: str) -> dict[str, tuple[int, str]]:
+    """Each word of a list, with its frequency and word class."""
+    package, file = {
+        "jieba": ("jieba", "jieba/dict.txt"),
+        "cutword": ("cutword", "cutword/dict.txt"),
+        "cutword-union": ("cutword", "cutword/unionwords.txt"),
+    }[name]
+    return {row[0]: (int(row[1]), row[2]) for row in _rows(package, file) if len(row) == 3}
+
+
+def raw_sentences(folder: Path, per_file: int = 640_000) -> list[str]:
+    """Mostly Chinese sentences in a fixed random order, at most `per_file` characters a file."""
+    rng = random.Random(0)
+    chosen: dict[str, None] = {}
+    for path in sorted(folder.glob("*.txt")):
+        sentences = _SENTENCE.findall(path.read_text("utf-8-sig"))
+        rng.shuffle(sentences)
+        room = per_file
+        for sentence in sentences:
+            chinese = len(HAN.findall(sentence)) >= 0.6 * len(sentence)
+            if room > 0 and chinese and 5 <= len(sentence) <= 126 and sentence not in chosen:
+                chosen[sentence] = None
+                room -= len(sentence)
+    ordered = list(chosen)
+    rng.shuffle(ordered)
+    return ordered

@@ -1,0 +1,235 @@
+//! The compiled model: from character ids to tag scores, and from those to words.
+
+use std::sync::OnceLock;
+
+use super::tables::Tables;
+use super::tagger::Tagger;
+use crate::kernel::{Aligned, Kernel};
+use crate::lattice::{Boundaries, ENDS, STARTS, Viterbi};
+use crate::model::{Model, Task};
+use crate::text::lexicon::{LONGEST, margin, reach};
+use crate::text::rules::{Gap, Kind};
+use crate::text::vocabulary::{START, STOP};
+use crate::text::{Index, Probes};
+
+/// Characters are scored this many at a time, so that their hidden units stay in the L1 cache.
+const BLOCK: usize = 192;
+/// Room for a match's rows before the first position that is probed.
+const LEAD: usize = margin(1);
+/// Far below any real score, and far above i32's limit.
+const FORBIDDEN: i32 = -(1 << 30);
+
+/// The tags that suit each kind of token, in the tag sets of People's Daily, the Chinese
+/// Treebank, Universal Dependencies and GSD. The first that a model has is used.
+const KIND_TAGS: [(Kind, &[&str]); 6] = [
+    (Kind::Space, &["w", "PU", "PUNCT", "SYM"]),
+    (Kind::Symbol, &["w"]),
+    (Kind::Word, &["nx"]),
+    (Kind::Address, &["nx", "URL", "X", "FW"]),
+    (Kind::Number, &["m", "CD", "NUM"]),
+    (Kind::Time, &["t", "NT"]),
+];
+
+/// Immutable, and shared by every thread and [`super::Segmenter`] that uses the model.
+pub struct Predictor {
+    pub model: Model,
+    pub(super) index: Index,
+    tables: Tables,
+    boundaries: Boundaries,
+    /// Compiled on first use, so that those who only cut do not pay for it.
+    tagger: OnceLock<Tagger>,
+    kind_tags: [Option<u16>; KIND_TAGS.len()],
+    exact: bool,
+}
+
+/// Scratch space for one thread.
+#[derive(Default)]
+pub struct Scratch {
+    /// Per character, four scores for each label.
+    scores: Vec<[i32; 4]>,
+    padded: Vec<u16>,
+    pub(super) units: Aligned<i16>,
+    probes: Probes,
+    choices: Vec<u8>,
+    viterbi: Viterbi,
+    floats: Vec<f32>,
+    path: Vec<u16>,
+}
+
+impl Predictor {
+    pub fn new(model: Model, kernel: Kernel) -> Self {
+        let tables = Tables::new(&model.network, &model.lexicon, kernel);
+        let bias = *tables.output_bias.first_chunk().expect("a model has at least four tags");
+        let tag = |names: &[&str]| {
+            names.iter().find_map(|name| model.labels.iter().position(|l| l == name))
+        };
+        Self {
+            index: Index::new(&model.lexicon, kernel),
+            boundaries: Boundaries::new(&tables.transitions, bias),
+            tables,
+            tagger: OnceLock::new(),
+            kind_tags: KIND_TAGS.map(|(_, names)| tag(names).map(|tag| tag as u16)),
+            exact: false,
+            model,
+        }
+    }
+
+    /// A slow predictor that scores characters with the f32 network, to measure the other against.
+    pub fn exact(model: Model, kernel: Kernel) -> Self {
+        Self { exact: true, ..Self::new(model, kernel) }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.exact
+    }
+
+    pub fn kernel(&self) -> Kernel {
+        self.tables.kernel
+    }
+
+    pub(super) fn tagger(&self) -> Option<&Tagger> {
+        let stored = self.model.tagger.as_ref()?;
+        Some(self.tagger.get_or_init(|| Tagger::new(stored, &self.model.vocabulary, self.kernel())))
+    }
+
+    pub(super) fn tag_for(&self, kind: Kind) -> Option<u16> {
+        self.kind_tags[kind as usize]
+    }
+
+    /// Whether these characters are, most likely, a word that the model knows.
+    pub(super) fn knows(&self, ids: &[u16]) -> bool {
+        let lexicon = &self.model.lexicon;
+        self.index.class(ids).is_some_and(|class| lexicon.is_word(lexicon.values(ids.len(), class)))
+    }
+
+    /// Forget the scores so far.
+    pub fn begin(&self, scratch: &mut Scratch) {
+        scratch.scores.clear();
+    }
+
+    /// Append even scores for characters that the network is not to see.
+    pub fn skip(&self, count: usize, scratch: &mut Scratch) {
+        scratch.scores.resize(scratch.scores.len() + count * self.tables.groups(), [0; 4]);
+    }
+
+    /// Append the scores of a run of characters, which the network sees as one sentence.
+    pub fn score(&self, ids: &[u16], scratch: &mut Scratch) {
+        let tables = &self.tables;
+        let (width, groups, done) = (tables.width, tables.groups(), scratch.scores.len());
+        self.skip(ids.len(), scratch);
+        let Scratch { scores, padded, units, probes, .. } = scratch;
+        if self.exact {
+            let exact = self
+                .model
+                .exact_scores(tables.kernel, ids)
+                .into_iter()
+                .zip(tables.output_bias.iter().cycle());
+            let exact = exact
+                .map(|(score, bias)| ((score * tables.unit).round() as i32).saturating_sub(*bias));
+            return scores[done..]
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(exact)
+                .for_each(|(to, from)| *to = from);
+        }
+        let (table, window) = &tables.lookups[0];
+        let radius = window / 2;
+        padded.clear();
+        padded.resize(radius, START);
+        padded.extend_from_slice(ids);
+        padded.resize(padded.len() + radius.max(LONGEST), STOP);
+
+        let blocks = scores[done..].chunks_mut(BLOCK * groups);
+        for (scores, start) in blocks.zip((0..).step_by(BLOCK)) {
+            let end = ids.len().min(start + BLOCK);
+            // Matches that start just outside the block still reach into it.
+            let probed = start.saturating_sub(LONGEST)..ids.len().min(end + LEAD);
+            let units = units.room((LEAD + probed.len() + reach(LONGEST)) * width);
+            let own = (LEAD + start - probed.start) * width..(LEAD + end - probed.start) * width;
+            let context = &padded[start..end + window - 1];
+            tables.kernel.gather(
+                &mut units[own.clone()],
+                width,
+                Some(&tables.bias),
+                table,
+                *window,
+                context,
+            );
+            if !self.model.lexicon.sources.is_empty() {
+                self.index.scan(
+                    &padded[radius + probed.start..],
+                    probed.len(),
+                    probes,
+                    |len, hits| {
+                        let units = &mut units[(LEAD - margin(len)) * width..];
+                        tables.kernel.spread(
+                            units,
+                            width,
+                            &tables.matches[len - 1],
+                            reach(len) * width,
+                            hits,
+                        );
+                    },
+                );
+            }
+            tables.score(&mut units[own], scores);
+        }
+    }
+
+    /// How much better the network likes no boundary before character `at` than one, in nats.
+    pub(super) fn reluctance(&self, at: usize, scratch: &Scratch) -> f32 {
+        let groups = self.tables.groups();
+        let own = scratch.scores[at * groups..][..groups].as_flattened();
+        let best = |starts: usize| {
+            let scores = own.iter().zip(&self.tables.output_bias).enumerate();
+            let matching = scores.filter(|(tag, _)| tag & STARTS == starts);
+            matching.map(|(_, (&score, &bias))| score as f32 + bias as f32).fold(f32::MIN, f32::max)
+        };
+        (best(0) - best(STARTS)) / self.tables.unit
+    }
+
+    /// Constrain the lattice: forbid the tags at character `at` that contradict the gap before it.
+    #[inline]
+    pub(super) fn constrain(&self, at: usize, gap: Gap, scratch: &mut Scratch) {
+        let groups = self.tables.groups();
+        let (allowed, forbidden) = if gap == Gap::Cut { (STARTS, 0) } else { (0, STARTS) };
+        for four in &mut scratch.scores[at * groups..][..groups] {
+            for ends in 0..=ENDS {
+                // An earlier, weaker constraint may have said the opposite.
+                if four[allowed + ends] == FORBIDDEN {
+                    four[allowed + ends] = 0;
+                }
+                four[forbidden + ends] = FORBIDDEN;
+            }
+        }
+    }
+
+    /// Append the end of each word, plus `offset`. A joint model appends the labels too.
+    pub fn decode(
+        &self,
+        offset: u32,
+        scratch: &mut Scratch,
+        ends: &mut Vec<u32>,
+        labels: &mut Vec<u16>,
+    ) {
+        let Scratch { scores, choices, viterbi, floats, path, .. } = scratch;
+        if self.model.task() != Task::Joint {
+            return self.boundaries.decode(scores, offset, choices, ends);
+        }
+        let (tables, scale) = (&self.tables, 1.0 / self.tables.unit);
+        floats.clear();
+        for own in scores.as_flattened().chunks_exact(tables.output_bias.len()) {
+            floats.extend(own.iter().zip(&tables.output_bias).map(|(&score, &bias)| match score {
+                FORBIDDEN => f32::NEG_INFINITY,
+                _ => (score as f32 + bias as f32) * scale,
+            }));
+        }
+        viterbi.decode(self.model.tag_set(), floats, &self.model.network.transitions, path);
+        for (&tag, end) in
+            path.iter().zip(offset + 1..).filter(|&(&tag, _)| usize::from(tag) & ENDS != 0)
+        {
+            ends.push(end);
+            labels.push(tag / 4);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Compiling a network: the first layer folded into 8-bit tables, the second in 16 bits.
+//!
+//! Each hidden unit has its own scale, chosen so that its largest table entry is ±127.
+
+use crate::kernel::{Aligned, Kernel, LANES, Matrix};
+use crate::model::Network;
+use crate::model::network::Activation;
+use crate::text::Lexicon;
+use crate::text::lexicon::{LONGEST, first_rows, reach};
+
+/// No score, transition or bias is larger than this, which leaves room for constraints in i32.
+pub const MAX_SCORE: f32 = (1 << 26) as f32;
+/// The sigmoid is tabulated at this many steps per unit of input, and outputs this for 1.
+const SIGMOID_STEPS: f32 = 128.0;
+const SIGMOID_ONE: f32 = 2048.0;
+const SIGMOID_RANGE: i32 = 1024;
+/// Table entries are folded this many at a time, so that no f32 copy of a table is ever held.
+const CHUNK: usize = 128;
+
+pub struct Tables {
+    pub kernel: Kernel,
+    /// The hidden layer's size, padded with units that do nothing.
+    pub width: usize,
+    /// Per lookup table, entry after entry, one row per window position. One more entry, a copy
+    /// of the first, serves the ids past the table.
+    pub lookups: Vec<(Aligned<i8>, usize)>,
+    /// Per length, class after class, one row per character that a match reaches.
+    pub matches: Vec<Aligned<i8>>,
+    pub bias: Aligned<i16>,
+    /// For a sigmoid: per unit, the factor (in 4096ths) from its value to a step; and the curve.
+    sigmoid: Option<(Vec<i32>, Vec<i16>)>,
+    /// Padded to a multiple of four rows.
+    output: Aligned<i16>,
+    pub output_bias: Vec<i32>,
+    pub transitions: Vec<i32>,
+    /// What a score of 1 in the f32 network is here.
+    pub unit: f32,
+}
+
+/// Pass `visit` the f32 rows of every table in turn, a chunk at a time, with the table's number.
+fn fold(
+    network: &Network,
+    lexicon: &Lexicon,
+    kernel: Kernel,
+    mut visit: impl FnMut(usize, &[f32]),
+) {
+    let hidden = network.shape.hidden;
+    let (mut rows, mut weights) = (Aligned::default(), &network.hidden[..]);
+    for (number, (table, embeddings)) in
+        network.shape.tables.iter().zip(&network.embeddings).enumerate()
+    {
+        let own;
+        (own, weights) = weights.split_at(table.window * table.dimension * hidden);
+        let entry = table.window * hidden;
+        let mut side_by_side = Aligned::zeros(own.len());
+        for (index, row) in own.chunks_exact(hidden).enumerate() {
+            let (slot, input) = (index / table.dimension, index % table.dimension);
+            side_by_side[input * entry + slot * hidden..][..hidden].copy_from_slice(row);
+        }
+        for vectors in
+            embeddings.chunks(CHUNK * table.dimension).chain([&embeddings[..table.dimension]])
+        {
+            let rows = rows.room(vectors.len() / table.dimension * entry);
+            rows.fill(0.0);
+            kernel.multiply(
+                rows,
+                1.0,
+                Matrix::new(vectors, table.dimension),
+                Matrix::new(&side_by_side, entry),
+            );
+            visit(number, rows);
+        }
+    }
+    for len in 1..=LONGEST {
+        for class in 0..lexicon.class_count(len) {
+            let rows = rows.room(reach(len) * hidden);
+            rows.fill(0.0);
+            for first in first_rows(&lexicon.sources, len, lexicon.values(len, class)) {
+                rows.iter_mut()
+                    .zip(&network.matches[first * hidden..])
+                    .for_each(|(sum, w)| *sum += w);
+            }
+            visit(network.shape.tables.len() + len - 1, rows);
+        }
+    }
+}
+
+impl Tables {
+    pub fn new(network: &Network, lexicon: &Lexicon, kernel: Kernel) -> Self {
+        let shape = &network.shape;
+        let (hidden, width) = (shape.hidden, shape.hidden.next_multiple_of(LANES));
+        // The bias gets 16 bits, and may be eight times the largest entry.
+        let mut peaks: Vec<f32> =
+            network.hidden_bias.iter().map(|b| (b.abs() / 8.0).max(1e-6)).collect();
+        let mut sizes = vec![0; shape.tables.len() + LONGEST];
+        fold(network, lexicon, kernel, |table, rows| {
+            sizes[table] += rows.len() / hidden * width;
+            for row in rows.chunks_exact(hidden) {
+                peaks
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(peak, v)| *peak = if v.abs() > *peak { v.abs() } else { *peak });
+            }
+        });
+        let scales: Vec<f32> = peaks.iter().map(|peak| 127.0 / peak).collect();
+        let mut tables: Vec<Aligned<i8>> = sizes.iter().map(|&size| Aligned::zeros(size)).collect();
+        sizes.fill(0);
+        fold(network, lexicon, kernel, |table, rows| {
+            kernel.quantise(&mut tables[table][sizes[table]..], width, rows, &scales);
+            sizes[table] += rows.len() / hidden * width;
+        });
+        let matches = tables.split_off(shape.tables.len());
+        let mut bias = Aligned::zeros(width);
+        for (unit, scale) in scales.iter().enumerate() {
+            bias[unit] = (network.hidden_bias[unit] * scale).round() as i16;
+        }
+
+        // Per unit, what its f32 activation is multiplied by here; and the most that any can be.
+        let (activations, largest, sigmoid) = match shape.activation {
+            Activation::Relu => {
+                let match_rows =
+                    if lexicon.sources.is_empty() { 0 } else { (1..=LONGEST).map(reach).sum() };
+                (scales, 127.0 * (8 + shape.lookups().len() + match_rows) as f32, None)
+            }
+            Activation::Sigmoid => {
+                let step =
+                    |scale: &f32| (4096.0 * SIGMOID_STEPS / scale).round().min(65_535.0) as i32;
+                let height = |step: i32| SIGMOID_ONE / (1.0 + (-step as f32 / SIGMOID_STEPS).exp());
+                let curve = (-SIGMOID_RANGE..SIGMOID_RANGE).map(|step| height(step).round() as i16);
+                (
+                    vec![SIGMOID_ONE; hidden],
+                    SIGMOID_ONE,
+                    Some((scales.iter().map(step).collect(), curve.collect())),
+                )
+            }
+        };
+        let weights = || {
+            network
+                .output
+                .chunks_exact(hidden)
+                .map(|row| row.iter().zip(&activations).map(|(w, a)| w / a))
+        };
+        let peak = |values: &mut dyn Iterator<Item = f32>| {
+            values.fold(1e-12_f32, |peak, v| peak.max(v.abs()))
+        };
+        let constants = peak(&mut network.output_bias.iter().chain(&*network.transitions).copied());
+        let reach = peak(&mut weights().map(|row| row.map(f32::abs).sum::<f32>() * largest));
+        let unit =
+            (32_767.0 / peak(&mut weights().flatten())).min(MAX_SCORE / reach.max(constants));
+        let mut output = Aligned::zeros(shape.outputs.next_multiple_of(4) * width);
+        for (row, weights) in output.chunks_exact_mut(width).zip(weights()) {
+            row.iter_mut()
+                .zip(weights)
+                .for_each(|(whole, weight)| *whole = (weight * unit).round() as i16);
+        }
+        let whole =
+            |values: &[f32]| values.iter().map(|value| (value * unit).round() as i32).collect();
+        Self {
+            kernel,
+            width,
+            lookups: tables
+                .into_iter()
+                .zip(shape.tables.iter().map(|table| table.window))
+                .collect(),
+            matches,
+            bias,
+            sigmoid,
+            output,
+            output_bias: whole(&network.output_bias),
+            transitions: whole(&network.transitions),
+            unit,
+        }
+    }
+
+    /// The number of groups of four scores at each position.
+    pub fn groups(&self) -> usize {
+        self.output_bias.len().div_ceil(4)
+    }
+
+    /// The activation and the output layer, without its bias.
+    #[inline]
+    pub fn score(&self, units: &mut [i16], scores: &mut [[i32; 4]]) {
+        if let Some((steps, curve)) = &self.sigmoid {
+            let curve: &[i16; 2 * SIGMOID_RANGE as usize] =
+                curve[..].try_into().expect("it has this length");
+            for own in units.chunks_exact_mut(self.width) {
+                for (unit, step) in own.iter_mut().zip(steps) {
+                    let step = (i32::from(*unit) * step + 2048) >> 12;
+                    *unit = curve
+                        [(step.clamp(-SIGMOID_RANGE, SIGMOID_RANGE - 1) + SIGMOID_RANGE) as usize];
+                }
+            }
+        }
+        self.kernel.project(units, self.width, &self.output, scores);
+    }
+}

@@ -1,0 +1,220 @@
+//! The model file: safetensors, with one JSON header in its metadata. See docs/model-format.md.
+
+use std::collections::HashMap;
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::{Deserialize, Serialize};
+
+use super::network::Shape;
+use super::{Model, Network, WordModel};
+use crate::error::{Error, Result, ensure};
+use crate::kernel::Aligned;
+use crate::text::lexicon::{LONGEST, Shelf, Source};
+use crate::text::{Lexicon, Vocabulary};
+
+pub const FORMAT_VERSION: u64 = 1;
+pub const MAX_FILE_BYTES: usize = 1 << 30;
+const MAX_HEADER_BYTES: u64 = 1 << 20;
+/// A single key, because several would be written in a random order.
+const KEY: &str = "cwsrs";
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format_version: u64,
+    labels: Vec<String>,
+    sources: Vec<Source>,
+    network: Shape,
+    tagger: Option<TaggerHeader>,
+    settings: serde_json::Value,
+}
+
+#[derive(Serialize, Deserialize)]
+struct TaggerHeader {
+    network: Shape,
+    sources: Vec<usize>,
+}
+
+trait Element: Copy + Default {
+    const DTYPE: Dtype;
+    fn to_bytes(values: &[Self]) -> Vec<u8>;
+    fn from_bytes(bytes: &[u8], values: &mut [Self]);
+}
+
+macro_rules! element {
+    ($($type:ty => $dtype:ident),*) => {$(
+        impl Element for $type {
+            const DTYPE: Dtype = Dtype::$dtype;
+
+            fn to_bytes(values: &[Self]) -> Vec<u8> {
+                values.iter().flat_map(|value| value.to_le_bytes()).collect()
+            }
+
+            fn from_bytes(bytes: &[u8], values: &mut [Self]) {
+                for (value, bytes) in values.iter_mut().zip(bytes.as_chunks().0) {
+                    *value = Self::from_le_bytes(*bytes);
+                }
+            }
+        }
+    )*};
+}
+element!(u16 => U16, u32 => U32, f32 => F32);
+
+#[derive(Default)]
+struct Writer(Vec<(String, Dtype, Vec<usize>, Vec<u8>)>);
+
+impl Writer {
+    fn list<T: Element>(&mut self, name: &str, values: &[T]) {
+        self.0.push((name.to_owned(), T::DTYPE, vec![values.len()], T::to_bytes(values)));
+    }
+
+    fn network(&mut self, prefix: &str, network: &Network) {
+        for ((name, size), values) in network.shape.blocks().into_iter().zip(network.blocks()) {
+            self.0.push((format!("{prefix}.{name}"), Dtype::F32, size, f32::to_bytes(values)));
+        }
+    }
+}
+
+struct Reader<'a>(SafeTensors<'a>);
+
+impl<'a> Reader<'a> {
+    fn tensor<T: Element>(&self, name: &str) -> Result<TensorView<'a>> {
+        let tensor =
+            self.0.tensor(name).map_err(|_| Error::Model(format!("tensor {name} is missing")))?;
+        ensure!(tensor.dtype() == T::DTYPE, Model, "tensor {name} is not {:?}", T::DTYPE);
+        Ok(tensor)
+    }
+
+    fn list<T: Element>(&self, name: &str) -> Result<Vec<T>> {
+        let tensor = self.tensor::<T>(name)?;
+        ensure!(tensor.shape().len() == 1, Model, "tensor {name} is not a list");
+        let mut values = vec![T::default(); tensor.data().len() / size_of::<T>()];
+        T::from_bytes(tensor.data(), &mut values);
+        Ok(values)
+    }
+
+    fn network(&self, prefix: &str, shape: Shape) -> Result<Network> {
+        Network::build(shape, |name, size| {
+            let tensor = self.tensor::<f32>(&format!("{prefix}.{name}"))?;
+            let found = tensor.shape();
+            ensure!(
+                found == size,
+                Model,
+                "tensor {prefix}.{name} has shape {found:?}, not {size:?}"
+            );
+            let mut values = Aligned::zeros(tensor.data().len() / 4);
+            f32::from_bytes(tensor.data(), &mut values);
+            Ok(values)
+        })
+    }
+}
+
+fn read_header(bytes: &[u8]) -> Result<Header> {
+    let declared = bytes.first_chunk().map(|length| u64::from_le_bytes(*length));
+    ensure!(bytes.get(8) == Some(&b'{'), Model, "not a cwsrs model: it is not a safetensors file");
+    ensure!(
+        declared <= Some(MAX_HEADER_BYTES),
+        Model,
+        "not a cwsrs model: its header is over the limit of 1 MiB"
+    );
+    let (_, metadata) = SafeTensors::read_metadata(bytes)
+        .map_err(|error| Error::Model(format!("the model is truncated or damaged ({error})")))?;
+    let Some(text) = metadata.metadata().as_ref().and_then(|metadata| metadata.get(KEY)) else {
+        return Err(Error::Model(
+            "not a cwsrs model: a safetensors file of another program".into(),
+        ));
+    };
+    let damaged = |error| Error::Model(format!("the model's header is damaged ({error})"));
+    let header: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
+    let version = &header["format_version"];
+    ensure!(
+        *version == FORMAT_VERSION,
+        Model,
+        "the model has format version {version}, and this cwsrs reads {FORMAT_VERSION}; upgrade cwsrs"
+    );
+    serde_json::from_value(header).map_err(damaged)
+}
+
+impl Model {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut writer = Writer::default();
+        writer.list("characters", self.vocabulary.characters());
+        writer.list("folds", self.vocabulary.folds().as_flattened());
+        for (shelf, len) in self.lexicon.shelves.iter().zip(1..) {
+            writer.list(&format!("lexicon.{len}.strings"), &shelf.strings);
+            writer.list(&format!("lexicon.{len}.classes"), &shelf.classes);
+            writer.list(&format!("lexicon.{len}.values"), &shelf.values);
+        }
+        writer.network("network", &self.network);
+        if let Some(tagger) = &self.tagger {
+            writer.network("tagger", &tagger.network);
+            writer.list("tagger.characters", &tagger.characters);
+            writer.list("tagger.words", &tagger.words);
+            writer.list("tagger.rows", &tagger.rows);
+            writer.list("tagger.rare_rows", &tagger.rare_rows);
+        }
+        let header = Header {
+            format_version: FORMAT_VERSION,
+            labels: self.labels.clone(),
+            sources: self.lexicon.sources.clone(),
+            network: self.network.shape.clone(),
+            tagger: self.tagger.as_ref().map(|tagger| TaggerHeader {
+                network: tagger.network.shape.clone(),
+                sources: tagger.sources.clone(),
+            }),
+            settings: self.settings.clone(),
+        };
+        let header = serde_json::to_string(&header).expect("the header is plain data");
+        let tensors = writer.0.iter().map(|(name, dtype, size, bytes)| {
+            (name, TensorView::new(*dtype, size.clone(), bytes).expect("the sizes agree"))
+        });
+        let bytes =
+            safetensors::serialize(tensors, Some(HashMap::from([(KEY.to_owned(), header)])))
+                .map_err(|error| Error::Model(error.to_string()))?;
+        ensure!(bytes.len() <= MAX_FILE_BYTES, Model, "the model is over the limit of 1 GiB");
+        Ok(bytes)
+    }
+
+    /// Read and check a model. Nothing is allocated for a size that the bytes do not back.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        ensure!(bytes.len() <= MAX_FILE_BYTES, Model, "the model is over the limit of 1 GiB");
+        let header = read_header(bytes)?;
+        let tensors =
+            SafeTensors::deserialize(bytes).map_err(|error| Error::Model(error.to_string()))?;
+        let reader = Reader(tensors);
+
+        let folds = reader.list::<u32>("folds")?;
+        ensure!(folds.len() % 2 == 0, Model, "tensor folds does not hold pairs");
+        let vocabulary = Vocabulary::new(reader.list("characters")?, folds.as_chunks().0.to_vec())
+            .map_err(|error| Error::Model(error.to_string()))?;
+        let mut shelves: [Shelf; LONGEST] = Default::default();
+        for (shelf, len) in shelves.iter_mut().zip(1..) {
+            let list = |name| reader.list(&format!("lexicon.{len}.{name}"));
+            *shelf = Shelf {
+                strings: list("strings")?,
+                classes: list("classes")?,
+                values: list("values")?,
+            };
+        }
+        let tagger = header.tagger.map(|tagger| -> Result<WordModel> {
+            Ok(WordModel {
+                network: reader.network("tagger", tagger.network)?,
+                characters: reader.list("tagger.characters")?,
+                words: reader.list("tagger.words")?,
+                rows: reader.list("tagger.rows")?,
+                rare_rows: reader.list("tagger.rare_rows")?,
+                sources: tagger.sources,
+            })
+        });
+        let model = Self {
+            vocabulary,
+            lexicon: Lexicon { sources: header.sources, shelves },
+            network: reader.network("network", header.network)?,
+            labels: header.labels,
+            tagger: tagger.transpose()?,
+            settings: header.settings,
+        };
+        model.validate()?;
+        Ok(model)
+    }
+}

@@ -1,0 +1,87 @@
+//! The stored part-of-speech tagger: a window network over words.
+
+use super::{Model, Network};
+use crate::error::{Result, ensure};
+
+/// Rows that every table of the tagger starts with.
+pub const UNKNOWN: u16 = 0;
+pub const BEFORE: u16 = 1;
+pub const AFTER: u16 = 2;
+pub const RESERVED: u16 = 3;
+
+/// The tagger's tables, in order. One more follows for each of [`WordModel::sources`].
+pub const WORD: usize = 0;
+pub const FIRST_CHARACTER: usize = 1;
+pub const LAST_CHARACTER: usize = 2;
+pub const LENGTH: usize = 3;
+pub const OWN_TABLES: usize = 4;
+
+/// Longer words share the row of this length.
+pub const LENGTHS: usize = 6;
+
+pub fn length_row(len: usize) -> u16 {
+    RESERVED + len.clamp(1, LENGTHS) as u16 - 1
+}
+
+/// The row for a value in a word list; 0 is the value of a word that the list lacks.
+pub fn value_row(value: u16) -> u16 {
+    if value == 0 { UNKNOWN } else { RESERVED + value - 1 }
+}
+
+#[derive(Clone)]
+pub struct WordModel {
+    pub network: Network,
+    /// The folded characters that have a row, from row `RESERVED` on.
+    pub characters: Vec<u32>,
+    /// The known words in folded code points, each followed by [`Self::SEPARATOR`].
+    pub words: Vec<u32>,
+    /// The row of each word. A rare word has the one that its usual tag has in `rare_rows`.
+    pub rows: Vec<u16>,
+    pub rare_rows: Vec<u16>,
+    /// The lexicon's sources whose value for a word the tagger reads.
+    pub sources: Vec<usize>,
+}
+
+impl WordModel {
+    pub const SEPARATOR: u32 = u32::MAX;
+
+    pub fn entries(&self) -> impl Iterator<Item = (&[u32], u16)> {
+        self.words.split(|&code| code == Self::SEPARATOR).zip(self.rows.iter().copied())
+    }
+
+    pub(super) fn validate(&self, model: &Model) -> Result<()> {
+        self.network.validate()?;
+        let shape = &self.network.shape;
+        let rows = |table: usize| shape.tables[table].rows;
+        let reserved = usize::from(RESERVED);
+        let listed = |(&source, table): (&usize, usize)| {
+            model
+                .lexicon
+                .sources
+                .get(source)
+                .is_some_and(|s| rows(table) == reserved + usize::from(s.values))
+        };
+        ensure!(
+            shape.tables.len() == OWN_TABLES + self.sources.len()
+                && (shape.outputs, shape.match_rows, shape.transitions)
+                    == (model.labels.len(), 0, 0)
+                && shape.outputs > 0
+                && self.rare_rows.len() == shape.outputs
+                && rows(WORD) >= reserved
+                && self
+                    .rows
+                    .iter()
+                    .chain(&self.rare_rows)
+                    .all(|&row| usize::from(row) < rows(WORD))
+                && self.words.iter().filter(|&&code| code == Self::SEPARATOR).count()
+                    == self.rows.len()
+                && [FIRST_CHARACTER, LAST_CHARACTER].map(rows)
+                    == [reserved + self.characters.len(); 2]
+                && rows(LENGTH) == reserved + LENGTHS
+                && self.sources.iter().zip(OWN_TABLES..).all(listed),
+            Model,
+            "the tagger does not fit its words and tags"
+        );
+        Ok(())
+    }
+}

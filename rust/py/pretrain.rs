@@ -1,0 +1,61 @@
+//! Pretraining, stepped from Python.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use pyo3::prelude::*;
+
+use super::{TICK, from_json, interruptible};
+use crate::kernel::Kernel;
+use crate::pool::thread_count;
+use crate::pretrain;
+use crate::text::character;
+
+#[pyclass(module = "cwsrs._core")]
+pub struct Pretrainer(pretrain::Pretrainer);
+
+#[pymethods]
+impl Pretrainer {
+    #[new]
+    fn new(py: Python, text: PathBuf, settings: &str, threads: Option<i64>) -> PyResult<Self> {
+        let threads = thread_count(threads.map(|threads| threads.try_into().unwrap_or(0)))?;
+        let (settings, kernel) = (from_json(settings)?, Kernel::chosen()?);
+        interruptible(py, move || pretrain::Pretrainer::new(&text, settings, threads, kernel))
+            .map(Self)
+    }
+
+    /// The positions of text done so far, and in all.
+    #[getter]
+    fn progress(&self) -> (u64, u64) {
+        (self.0.steps * self.0.step_windows(), self.0.total_steps() * self.0.step_windows())
+    }
+
+    /// The pairs of windows that this process has trained on.
+    #[getter]
+    fn windows(&self) -> u64 {
+        self.0.windows()
+    }
+
+    /// Train for a moment.
+    fn advance(&mut self, py: Python) -> PyResult<()> {
+        let began = Instant::now();
+        Ok(py.detach(|| self.0.advance(|| began.elapsed() > TICK))?)
+    }
+
+    fn held_out_loss(&mut self, py: Python) -> PyResult<f64> {
+        Ok(py.detach(|| self.0.held_out_loss())?)
+    }
+
+    fn checkpoint(&self) -> Vec<u8> {
+        self.0.checkpoint()
+    }
+
+    fn resume(&mut self, checkpoint: &[u8]) -> PyResult<()> {
+        Ok(self.0.resume(checkpoint)?)
+    }
+
+    fn embeddings(&self) -> PyResult<(String, Vec<f32>)> {
+        let (characters, vectors) = self.0.embeddings()?;
+        Ok((characters.iter().map(|&code| character(code)).collect(), vectors))
+    }
+}

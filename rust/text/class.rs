@@ -1,0 +1,70 @@
+//! Character classes, and the folding that every model applies before lookup.
+
+use super::character;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Han,
+    /// A letter of any other script.
+    Letter,
+    /// 0 to 9, in either width.
+    Digit,
+    Space,
+    Other,
+}
+
+#[inline]
+pub fn is_han(code: u32) -> bool {
+    matches!(code, 0x4E00..=0x9FFF | 0x3400..=0x4DBF | 0x3005..=0x3007 | 0xF900..=0xFAFF | 0x20000..=0x3FFFF)
+}
+
+/// What Python's `str.isspace` accepts: Unicode's White_Space and the four ASCII separators.
+#[inline]
+pub fn is_space(code: u32) -> bool {
+    code <= 0x3000 && (character(code).is_whitespace() || (0x1C..=0x1F).contains(&code))
+}
+
+/// The ASCII form of a full-width character.
+#[inline]
+pub fn narrow(code: u32) -> u32 {
+    if (0xFF01..=0xFF5E).contains(&code) { code - 0xFEE0 } else { code }
+}
+
+#[inline]
+pub fn class(code: u32) -> Class {
+    let narrow = character(narrow(code));
+    match narrow {
+        '0'..='9' => Class::Digit,
+        'a'..='z' | 'A'..='Z' => Class::Letter,
+        _ if is_han(code) => Class::Han,
+        _ if is_space(code) => Class::Space,
+        // Punctuation, arrows, dingbats, circled letters and emoji, some of which are Alphabetic.
+        '\0'..='\u{A9}'
+        | '\u{2000}'..='\u{2BFF}'
+        | '\u{3000}'..='\u{303F}'
+        | '\u{1F000}'..='\u{1FFFF}' => Class::Other,
+        _ if narrow.is_alphabetic() => Class::Letter,
+        _ => Class::Other,
+    }
+}
+
+/// Full-width forms become ASCII, every digit `0` and every letter `a`.
+#[inline]
+pub fn fold(code: u32) -> u32 {
+    match class(code) {
+        Class::Digit => '0'.into(),
+        Class::Letter => 'a'.into(),
+        _ => narrow(code),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn widths_digits_and_letters_fold() {
+        let folded: String = "１9Ｚéя，中Ⅲ𠮷".chars().map(|c| character(fold(c.into()))).collect();
+        assert_eq!(folded, "00aaa,中Ⅲ𠮷");
+    }
+}

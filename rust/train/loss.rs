@@ -1,0 +1,102 @@
+//! The three objectives, each as its gradient with respect to tag and transition scores.
+
+use super::settings::Algorithm;
+use crate::lattice::{Likelihood, TagSet, Viterbi};
+
+/// What a sentence should be tagged as.
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    Path(&'a [u16]),
+    /// A teacher's chance of each tag at each position.
+    Chances(&'a [f32]),
+}
+
+#[derive(Default)]
+pub struct Loss {
+    viterbi: Viterbi,
+    likelihood: Likelihood,
+    decoded: Vec<u16>,
+}
+
+/// Equations 11 and 12. Where the two paths agree, their counts cancel.
+pub fn perceptron(
+    set: TagSet,
+    gold: &[u16],
+    decoded: &[u16],
+    by_score: &mut [f32],
+    by_transition: &mut [f32],
+) {
+    count_path(set, gold, 1.0, by_score, by_transition);
+    count_path(set, decoded, -1.0, by_score, by_transition);
+}
+
+fn count_path(
+    set: TagSet,
+    path: &[u16],
+    weight: f32,
+    by_score: &mut [f32],
+    by_transition: &mut [f32],
+) {
+    for ((row, &tag), step) in by_score.chunks_exact_mut(set.tags()).zip(path).zip(set.steps(path))
+    {
+        row[usize::from(tag)] += weight;
+        by_transition[step] += weight;
+    }
+}
+
+/// Replace `row` by minus the softmax of `scores`.
+fn negative_softmax(scores: &[f32], row: &mut [f32]) {
+    let top = scores.iter().copied().fold(f32::MIN, f32::max);
+    for (value, score) in row.iter_mut().zip(scores) {
+        *value = if score - top < -16.0 { 0.0 } else { (score - top).exp() };
+    }
+    let scale = -1.0 / row.iter().sum::<f32>();
+    row.iter_mut().for_each(|value| *value *= scale);
+}
+
+impl Loss {
+    /// Add one sentence's gradient to `by_score`, which starts as zeros, and to `by_transition`.
+    pub fn gradient(
+        &mut self,
+        algorithm: Algorithm,
+        target: Target,
+        (scores, transitions): (&[f32], &[f32]),
+        by_score: &mut [f32],
+        by_transition: &mut [f32],
+    ) {
+        match (algorithm, target) {
+            (_, Target::Chances(chances)) => {
+                for (scores, row) in scores.chunks_exact(4).zip(by_score.chunks_exact_mut(4)) {
+                    negative_softmax(scores, row);
+                }
+                by_score.iter_mut().zip(chances).for_each(|(value, chance)| *value += chance);
+            }
+            (Algorithm::Softmax, Target::Path(gold)) => {
+                let outputs = scores.len() / gold.len();
+                let rows = scores.chunks_exact(outputs).zip(by_score.chunks_exact_mut(outputs));
+                for ((scores, row), &tag) in rows.zip(gold) {
+                    negative_softmax(scores, row);
+                    row[usize::from(tag)] += 1.0;
+                }
+            }
+            (Algorithm::Psa, Target::Path(gold)) => {
+                let set = TagSet { labels: scores.len() / gold.len() / 4 };
+                self.viterbi.decode(set, scores, transitions, &mut self.decoded);
+                if self.decoded != gold {
+                    perceptron(set, gold, &self.decoded, by_score, by_transition);
+                }
+            }
+            (Algorithm::Sll, Target::Path(gold)) => {
+                let set = TagSet { labels: scores.len() / gold.len() / 4 };
+                count_path(set, gold, 1.0, by_score, by_transition);
+                self.likelihood.subtract_expectations(
+                    set,
+                    scores,
+                    transitions,
+                    by_score,
+                    by_transition,
+                );
+            }
+        }
+    }
+}

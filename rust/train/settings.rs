@@ -1,0 +1,141 @@
+//! Everything that can be set about a training run, and the two presets.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, ensure};
+use crate::model::Task;
+use crate::model::network::Activation;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Algorithm {
+    /// The perceptron-style algorithm of section 2.5.
+    Psa,
+    /// The sentence-level log-likelihood of section 2.4.1.
+    Sll,
+    /// The likelihood of each character's tag by itself.
+    Softmax,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Optimizer {
+    /// Equation 9.
+    Sgd,
+    Adam,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub preset: String,
+    pub task: Task,
+    pub algorithm: Algorithm,
+    pub window: usize,
+    pub dimension: usize,
+    pub hidden: usize,
+    pub activation: Activation,
+    pub optimizer: Optimizer,
+    pub learning_rate: f32,
+    /// An update follows the first sentence that brings a batch to this many characters.
+    pub batch: usize,
+    pub epochs: usize,
+    /// SGD multiplies its step by these for the embeddings and for the output layer,
+    pub embedding_step: f32,
+    pub output_step: f32,
+    /// and divides it by `1 + decay × epoch`.
+    pub decay: f32,
+    /// Whether an epoch's result is the mean of the weights over it.
+    pub average: bool,
+    pub weight_decay: f32,
+    /// The shares of characters, lexicon values and hidden units that are hidden in training.
+    pub character_dropout: f32,
+    pub lexicon_dropout: f32,
+    pub hidden_dropout: f32,
+    /// Whether the corpus's own words and character pairs become lookup tables.
+    pub corpus_lexicon: bool,
+    /// Whether pretrained embeddings go on learning.
+    pub tune_embeddings: bool,
+    pub seed: u64,
+}
+
+impl Settings {
+    pub fn fast(task: Task) -> Self {
+        Self {
+            preset: "fast".into(),
+            task,
+            algorithm: Algorithm::Softmax,
+            window: 5,
+            dimension: 48,
+            hidden: if task == Task::Joint { 192 } else { 64 },
+            activation: Activation::Relu,
+            optimizer: Optimizer::Adam,
+            learning_rate: 0.008,
+            batch: 1024,
+            epochs: 8,
+            embedding_step: 1.0,
+            output_step: 1.0,
+            decay: 0.0,
+            average: false,
+            weight_decay: 0.05,
+            character_dropout: 0.04,
+            lexicon_dropout: 0.1,
+            hidden_dropout: 0.0,
+            corpus_lexicon: true,
+            tune_embeddings: true,
+            seed: 0,
+        }
+    }
+
+    /// Table 1, with the scaling and averaging that make it converge (docs/paper.md).
+    pub fn paper(task: Task) -> Self {
+        Self {
+            preset: "paper".into(),
+            algorithm: Algorithm::Psa,
+            dimension: 50,
+            hidden: 300,
+            activation: Activation::Sigmoid,
+            optimizer: Optimizer::Sgd,
+            learning_rate: 0.02,
+            batch: 1,
+            epochs: 12,
+            embedding_step: 10.0,
+            output_step: if task == Task::Joint { 0.1 } else { 0.03 },
+            decay: 0.2,
+            average: true,
+            weight_decay: 0.0,
+            character_dropout: 0.0,
+            lexicon_dropout: 0.0,
+            corpus_lexicon: false,
+            tune_embeddings: false,
+            ..Self::fast(task)
+        }
+    }
+
+    /// The settings for the word tagger of a `pos` model.
+    pub(super) fn for_tagger(&self) -> Self {
+        Self { epochs: self.epochs, seed: self.seed, hidden_dropout: 0.2, ..Self::fast(Task::Pos) }
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        ensure!(self.epochs >= 1, Input, "epochs must be at least 1");
+        ensure!((1..=1 << 16).contains(&self.batch), Input, "batch must be from 1 to 65536");
+        ensure!(self.learning_rate > 0.0, Input, "learning_rate must be above 0");
+        for (name, value) in [
+            ("embedding_step", self.embedding_step),
+            ("output_step", self.output_step),
+            ("decay", self.decay),
+            ("weight_decay", self.weight_decay),
+        ] {
+            ensure!(value >= 0.0, Input, "{name} must not be negative");
+        }
+        for (name, value) in [
+            ("character_dropout", self.character_dropout),
+            ("lexicon_dropout", self.lexicon_dropout),
+            ("hidden_dropout", self.hidden_dropout),
+        ] {
+            ensure!((0.0..1.0).contains(&value), Input, "{name} must be at least 0 and below 1");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,312 @@
+//! Building the lexicon, and finding its strings in the training text.
+//!
+//! Tables counted from a corpus are jackknifed: each tenth of that corpus sees the counts of the
+//! other nine. Otherwise the network would learn that every word is known.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::characters::Text;
+use super::corpus::Data;
+use crate::error::{Result, ensure};
+use crate::lattice::{ENDS, STARTS};
+use crate::text::lexicon::{LONGEST, MAX_SOURCES, Source, first_rows};
+use crate::text::vocabulary::RESERVED;
+use crate::text::{Lexicon, Vocabulary};
+
+const FOLDS: usize = 10;
+
+/// A string of the lexicon in the training text.
+#[derive(Clone, Copy)]
+pub struct Match {
+    pub start: u32,
+    /// At first an entry; in the end an index into [`Matches::kinds`].
+    pub kind: u32,
+}
+
+#[derive(Default)]
+pub struct Matches {
+    /// In order of their starts.
+    pub all: Vec<Match>,
+    /// A length, and the first row of weights from each source that has the string.
+    pub kinds: Vec<(usize, Vec<u32>)>,
+}
+
+/// How often a string occurs, and how often it is what the table is about.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    yes: u32,
+    all: u32,
+}
+
+/// A table that is counted from segmented text.
+#[derive(Clone, Copy, PartialEq)]
+enum Statistic {
+    /// Is the string a word?
+    Words,
+    /// Do the two characters lie in one word?
+    Pairs,
+}
+
+impl Statistic {
+    fn source(self, corpus: &str) -> Source {
+        let (what, values, longest) =
+            if self == Self::Words { ("words", 12, LONGEST) } else { ("pairs", 6, 2) };
+        Source {
+            name: format!("{corpus} {what}"),
+            words: self == Self::Words,
+            values,
+            shortest: 2,
+            longest,
+        }
+    }
+
+    fn holds(self, tags: &[u16]) -> Option<bool> {
+        let has = |tag: u16, bit: usize| usize::from(tag) & bit != 0;
+        let (&last, inner) = tags.split_last()?;
+        let unbroken = inner.iter().all(|&tag| !has(tag, ENDS));
+        match self {
+            Self::Words => {
+                (tags.len() > 1).then(|| unbroken && has(tags[0], STARTS) && has(last, ENDS))
+            }
+            Self::Pairs => (tags.len() == 2).then_some(unbroken),
+        }
+    }
+
+    /// The value for a tally: a bucket of its count and of its share. `least` is the count below
+    /// which it is left out.
+    fn value(self, Tally { yes, all }: Tally, least: u32) -> u16 {
+        let bucket =
+            |value: u32, bounds: &[u32]| bounds.iter().filter(|&&b| value >= b).count() as u16;
+        let percent = (u64::from(yes) * 100).checked_div(all.into()).unwrap_or(0) as u32;
+        match self {
+            Self::Words if yes >= least => {
+                1 + 4 * bucket(yes, &[2 * least, 5 * least]) + bucket(percent, &[20, 60, 90])
+            }
+            Self::Pairs if all >= least * knob("PMIN", 1.0) as u32 => {
+                1 + 3 * bucket(all, &[4 * least]) + bucket(percent, &[15, 85])
+            }
+            _ => 0,
+        }
+    }
+}
+pub fn knob(name: &'static str, default: f32) -> f32 {
+    thread_local!(static K: std::cell::RefCell<HashMap<&'static str, f32>> = Default::default());
+    K.with(|k| {
+        *k.borrow_mut()
+            .entry(name)
+            .or_insert_with(|| std::env::var(name).map_or(default, |v| v.parse().unwrap()))
+    })
+}
+
+/// A counted table over some of the text.
+struct Counted {
+    statistic: Statistic,
+    positions: Range<usize>,
+    least: u32,
+    tallies: Vec<Tally>,
+}
+
+impl Counted {
+    fn tally(&mut self, matches: &[Match], entries: &Entries, text: &Text, sign: u32) {
+        for found in matches {
+            let (start, entry) = (found.start as usize, found.kind as usize);
+            let tags = &text.tags[start..start + entries.string(entry).len()];
+            if self.positions.contains(&start)
+                && let Some(yes) = self.statistic.holds(tags)
+            {
+                let tally = &mut self.tallies[entry];
+                tally.all = tally.all.wrapping_add(sign);
+                tally.yes = tally.yes.wrapping_add(if yes { sign } else { 0 });
+            }
+        }
+    }
+}
+
+/// Every string that some source may have, padded with zeros, which no character's id is.
+#[derive(Default)]
+struct Entries {
+    numbers: HashMap<[u16; LONGEST], u32>,
+    strings: Vec<[u16; LONGEST]>,
+}
+
+impl Entries {
+    fn key(ids: &[u16]) -> Option<[u16; LONGEST]> {
+        let mut key = [0; LONGEST];
+        key.get_mut(..ids.len())?.copy_from_slice(ids);
+        (!ids.is_empty() && ids.iter().all(|&id| usize::from(id) >= RESERVED)).then_some(key)
+    }
+
+    fn add(&mut self, ids: &[u16]) -> Option<usize> {
+        let key = Self::key(ids)?;
+        let number = self.numbers.entry(key).or_insert_with(|| {
+            self.strings.push(key);
+            self.strings.len() as u32 - 1
+        });
+        Some(*number as usize)
+    }
+
+    fn string(&self, entry: usize) -> &[u16] {
+        let key = &self.strings[entry];
+        &key[..key.iter().take_while(|&&id| id != 0).count()]
+    }
+
+    fn find_all(&self, ids: &[u16], shortest: usize) -> Vec<Match> {
+        let mut matches = Vec::new();
+        for start in 0..ids.len() {
+            let keys =
+                (shortest..=LONGEST).map_while(|len| Self::key(ids.get(start..start + len)?));
+            let found = keys.filter_map(|key| self.numbers.get(&key));
+            matches.extend(found.map(|&kind| Match { start: start as u32, kind }));
+        }
+        matches
+    }
+}
+
+/// The initial model's sources and then the outside lists, each with its value for each entry.
+fn fixed_sources(
+    data: &Data,
+    vocabulary: &Vocabulary,
+    entries: &mut Entries,
+) -> Vec<(Source, Vec<u16>)> {
+    let set = |column: &mut Vec<u16>, entry: usize, value: u16| {
+        column.resize(column.len().max(entry + 1), 0);
+        column[entry] = if column[entry] == 0 { value } else { column[entry] };
+    };
+    let mut sources = Vec::new();
+    if let Some(initial) = &data.initial {
+        sources.extend(initial.lexicon.sources.iter().map(|source| (source.clone(), Vec::new())));
+        let translate =
+            |&id: &u16| initial.vocabulary.character(id).map_or(0, |c| vocabulary.id_of_folded(c));
+        for (string, values) in initial.lexicon.entries() {
+            if let Some(entry) = entries.add(&string.iter().map(translate).collect::<Vec<_>>()) {
+                sources
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|((_, column), &value)| set(column, entry, value));
+            }
+        }
+    }
+    for list in &data.lists {
+        let mut source = Source {
+            name: list.name.clone(),
+            words: list.words,
+            values: 1,
+            shortest: 2,
+            longest: 2,
+        };
+        let mut column = Vec::new();
+        for (string, value) in &list.entries {
+            let ids = vocabulary.encode(string);
+            // The characters' own embeddings already say which of them are words.
+            if (ids.len() > 1 || !list.words)
+                && let Some(entry) = entries.add(&ids)
+            {
+                set(&mut column, entry, *value);
+                source.values = source.values.max(*value);
+                (source.shortest, source.longest) =
+                    (source.shortest.min(ids.len()), source.longest.max(ids.len()));
+            }
+        }
+        sources.push((source, column));
+    }
+    sources
+}
+
+/// The lexicon to ship, and the matches to train on.
+pub fn build(
+    data: &Data,
+    vocabulary: &Vocabulary,
+    text: &Text,
+    count_corpus: bool,
+) -> Result<(Lexicon, Matches)> {
+    let mut entries = Entries::default();
+    let (mut sources, columns): (Vec<_>, Vec<_>) =
+        fixed_sources(data, vocabulary, &mut entries).into_iter().unzip();
+    let mut counted = Vec::new();
+    let parts = [
+        ("corpus", 0..text.taught, 1),
+        ("teacher's", text.taught..text.ids.len(), knob("TLEAST", 3.0) as u32),
+    ];
+    for (name, positions, least) in parts.iter().filter(|part| count_corpus && !part.1.is_empty()) {
+        for statistic in [Statistic::Words, Statistic::Pairs] {
+            if statistic == Statistic::Pairs
+                && knob(if *least == 1 { "PAIRS" } else { "TPAIRS" }, 1.0) == 0.0
+            {
+                continue;
+            }
+            if statistic == Statistic::Words && *least > 1 && knob("TWORDS", 1.0) == 0.0 {
+                continue;
+            }
+            sources.push(statistic.source(name));
+            counted.push(Counted {
+                statistic,
+                positions: positions.clone(),
+                least: *least,
+                tallies: Vec::new(),
+            });
+            for start in positions.clone() {
+                let lengths = (2..=LONGEST).take_while(|len| start + len <= positions.end);
+                for span in lengths.map(|len| start..start + len) {
+                    if statistic
+                        .holds(&text.tags[span.clone()])
+                        .is_some_and(|yes| yes || statistic == Statistic::Pairs)
+                    {
+                        entries.add(&text.ids[span]);
+                    }
+                }
+            }
+        }
+    }
+    ensure!(sources.len() <= MAX_SOURCES, Input, "more than {MAX_SOURCES} lookup tables");
+    let Some(shortest) = sources.iter().map(|source| source.shortest).min() else {
+        return Ok(Default::default());
+    };
+
+    let mut all = entries.find_all(&text.ids, shortest);
+    for table in &mut counted {
+        table.tallies = vec![Tally::default(); entries.strings.len()];
+        table.tally(&all, &entries, text, 1);
+    }
+    let values = |entry: usize, counted: &[Counted], values: &mut Vec<u16>| {
+        values.extend(columns.iter().map(|column| column.get(entry).copied().unwrap_or(0)));
+        values.extend(
+            counted.iter().map(|table| table.statistic.value(table.tallies[entry], table.least)),
+        );
+    };
+
+    let (mut kinds, mut numbers) = (Vec::new(), HashMap::<Vec<u16>, u32>::default());
+    let mut key = Vec::new();
+    let mut rest = &mut all[..];
+    for end in parts
+        .iter()
+        .flat_map(|(_, part, _)| (1..=FOLDS).map(|fold| part.start + part.len() * fold / FOLDS))
+    {
+        let fold;
+        (fold, rest) =
+            rest.split_at_mut(rest.partition_point(|found| (found.start as usize) < end));
+        let original = fold.to_vec();
+        counted
+            .iter_mut()
+            .for_each(|table| table.tally(&original, &entries, text, 1_u32.wrapping_neg()));
+        for found in fold {
+            let len = entries.string(found.kind as usize).len();
+            key.clear();
+            values(found.kind as usize, &counted, &mut key);
+            key.push(len as u16);
+            found.kind = numbers.get(&key).copied().unwrap_or_else(|| {
+                kinds.push((len, first_rows(&sources, len, &key).map(|row| row as u32).collect()));
+                numbers.insert(key.clone(), numbers.len() as u32);
+                numbers.len() as u32 - 1
+            });
+        }
+        counted.iter_mut().for_each(|table| table.tally(&original, &entries, text, 1));
+    }
+
+    let mut table = Vec::new();
+    (0..entries.strings.len()).for_each(|entry| values(entry, &counted, &mut table));
+    let strings = (0..entries.strings.len()).map(|entry| entries.string(entry));
+    let pairs = strings.zip(table.chunks_exact(sources.len())).collect();
+    Ok((Lexicon::new(sources, pairs)?, Matches { all, kinds }))
+}
