@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 __version__: str
-MAX_MODEL_BYTES: int
 MAX_USER_WORD: int
 MAX_CORPUS_WORD: int
 
@@ -19,7 +18,8 @@ class ModelError(Error): ...
 
 class Model:
     def __init__(self, data: bytes, exact: bool = False) -> None: ...
-    def knows(self, word: str) -> bool: ...
+    @staticmethod
+    def read(path: str, exact: bool) -> Model: ...
     def info(self) -> str: ...
 
 class Engine:

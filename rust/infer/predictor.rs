@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::tables::Tables;
+use super::tables::{FORBIDDEN, Tables};
 use super::tagger::Tagger;
 use crate::kernel::{Aligned, Kernel};
-use crate::lattice::{Boundaries, ENDS, STARTS, Viterbi};
+use crate::lattice::{Boundaries, ENDS, STARTS, Trace, Viterbi};
 use crate::model::{Model, Task};
 use crate::text::lexicon::{LONGEST, margin, reach};
 use crate::text::rules::{Gap, Kind};
@@ -13,11 +13,9 @@ use crate::text::vocabulary::{START, STOP};
 use crate::text::{Index, Probes};
 
 /// Characters are scored this many at a time, so that their hidden units stay in the L1 cache.
-const BLOCK: usize = 192;
+const BLOCK: usize = 256;
 /// Room for a match's rows before the first position that is probed.
 const LEAD: usize = margin(1);
-/// Far below any real score, and far above i32's limit.
-const FORBIDDEN: i32 = -(1 << 30);
 
 /// The tags that suit each kind of token, in the tag sets of People's Daily, the Chinese
 /// Treebank, Universal Dependencies and GSD. The first that a model has is used.
@@ -48,9 +46,9 @@ pub struct Scratch {
     /// Per character, four scores for each label.
     scores: Vec<[i32; 4]>,
     padded: Vec<u16>,
-    pub(super) units: Aligned<i16>,
+    units: Aligned<i16>,
     probes: Probes,
-    choices: Vec<u8>,
+    trace: Trace,
     viterbi: Viterbi,
     floats: Vec<f32>,
     path: Vec<u16>,
@@ -59,13 +57,13 @@ pub struct Scratch {
 impl Predictor {
     pub fn new(model: Model, kernel: Kernel) -> Self {
         let tables = Tables::new(&model.network, &model.lexicon, kernel);
-        let bias = *tables.output_bias.first_chunk().expect("a model has at least four tags");
+
         let tag = |names: &[&str]| {
             names.iter().find_map(|name| model.labels.iter().position(|l| l == name))
         };
         Self {
             index: Index::new(&model.lexicon, kernel),
-            boundaries: Boundaries::new(&tables.transitions, bias),
+            boundaries: Boundaries::new(&tables.transitions),
             tables,
             tagger: OnceLock::new(),
             kind_tags: KIND_TAGS.map(|(_, names)| tag(names).map(|tag| tag as u16)),
@@ -123,16 +121,14 @@ impl Predictor {
                 .model
                 .exact_scores(tables.kernel, ids)
                 .into_iter()
-                .zip(tables.output_bias.iter().cycle());
-            let exact = exact
-                .map(|(score, bias)| ((score * tables.unit).round() as i32).saturating_sub(*bias));
+                .map(|score| (score * tables.unit).round() as i32);
             return scores[done..]
                 .as_flattened_mut()
                 .iter_mut()
                 .zip(exact)
                 .for_each(|(to, from)| *to = from);
         }
-        let (table, window) = &tables.lookups[0];
+        let window = self.model.network.shape.tables[0].window;
         let radius = window / 2;
         padded.clear();
         padded.resize(radius, START);
@@ -146,31 +142,40 @@ impl Predictor {
             let probed = start.saturating_sub(LONGEST)..ids.len().min(end + LEAD);
             let units = units.room((LEAD + probed.len() + reach(LONGEST)) * width);
             let own = (LEAD + start - probed.start) * width..(LEAD + end - probed.start) * width;
-            let context = &padded[start..end + window - 1];
-            tables.kernel.gather(
-                &mut units[own.clone()],
-                width,
-                Some(&tables.bias),
-                table,
-                *window,
-                context,
-            );
-            if !self.model.lexicon.sources.is_empty() {
-                self.index.scan(
-                    &padded[radius + probed.start..],
-                    probed.len(),
-                    probes,
-                    |len, hits| {
-                        let units = &mut units[(LEAD - margin(len)) * width..];
-                        tables.kernel.spread(
-                            units,
-                            width,
-                            &tables.matches[len - 1],
-                            reach(len) * width,
-                            hits,
-                        );
-                    },
+            let (kernel, index, text) =
+                (tables.kernel, &self.index, &padded[radius + probed.start..]);
+            let gather = |units: &mut [i16], from: usize, to: usize| {
+                let units = &mut units
+                    [own.start + (from - start) * width..own.start + (to - start) * width];
+                kernel.gather(
+                    units,
+                    &tables.bias,
+                    tables.table(0),
+                    window,
+                    &padded[from..to + window - 1],
                 );
+            };
+            let spread = |units: &mut [i16], len: usize, probes: &Probes| {
+                if let hits @ [_, ..] = probes.hits(len) {
+                    let units = &mut units[(LEAD - margin(len)) * width..];
+                    kernel.spread(units, width, tables.table(len), reach(len) * width, hits);
+                }
+            };
+            if self.model.lexicon.sources.is_empty() {
+                gather(units, start, end);
+            } else {
+                // Arithmetic fills the time that each round of probes waits for memory.
+                let middle = start.midpoint(end);
+                index.begin(text, probed.len(), probes);
+                gather(units, start, middle);
+                index.advance(text, 2, probes);
+                gather(units, middle, end);
+                for len in 3..=LONGEST {
+                    index.advance(text, len, probes);
+                    spread(units, len - 1, probes);
+                }
+                spread(units, LONGEST, probes);
+                spread(units, 1, probes);
             }
             tables.score(&mut units[own], scores);
         }
@@ -181,11 +186,10 @@ impl Predictor {
         let groups = self.tables.groups();
         let own = scratch.scores[at * groups..][..groups].as_flattened();
         let best = |starts: usize| {
-            let scores = own.iter().zip(&self.tables.output_bias).enumerate();
-            let matching = scores.filter(|(tag, _)| tag & STARTS == starts);
-            matching.map(|(_, (&score, &bias))| score as f32 + bias as f32).fold(f32::MIN, f32::max)
+            let matching = own.iter().enumerate().filter(|(tag, _)| tag & STARTS == starts);
+            matching.fold(FORBIDDEN, |best, (_, &score)| best.max(score))
         };
-        (best(0) - best(STARTS)) / self.tables.unit
+        (best(0) - best(STARTS)) as f32 / self.tables.unit
     }
 
     /// Constrain the lattice: forbid the tags at character `at` that contradict the gap before it.
@@ -212,18 +216,16 @@ impl Predictor {
         ends: &mut Vec<u32>,
         labels: &mut Vec<u16>,
     ) {
-        let Scratch { scores, choices, viterbi, floats, path, .. } = scratch;
+        let Scratch { scores, trace, viterbi, floats, path, .. } = scratch;
         if self.model.task() != Task::Joint {
-            return self.boundaries.decode(scores, offset, choices, ends);
+            return self.boundaries.decode(scores, offset, trace, ends);
         }
-        let (tables, scale) = (&self.tables, 1.0 / self.tables.unit);
+        let scale = 1.0 / self.tables.unit;
         floats.clear();
-        for own in scores.as_flattened().chunks_exact(tables.output_bias.len()) {
-            floats.extend(own.iter().zip(&tables.output_bias).map(|(&score, &bias)| match score {
-                FORBIDDEN => f32::NEG_INFINITY,
-                _ => (score as f32 + bias as f32) * scale,
-            }));
-        }
+        let float = |&score: &i32| {
+            if score == FORBIDDEN { f32::NEG_INFINITY } else { score as f32 * scale }
+        };
+        floats.extend(scores.as_flattened().iter().map(float));
         viterbi.decode(self.model.tag_set(), floats, &self.model.network.transitions, path);
         for (&tag, end) in
             path.iter().zip(offset + 1..).filter(|&(&tag, _)| usize::from(tag) & ENDS != 0)

@@ -38,7 +38,7 @@ impl Segmenter {
         if let Some(user) = &self.user {
             for entry in user.find_all(own, &mut worker.buffers.user) {
                 let span = within.start + entry.start as usize..within.start + entry.end as usize;
-                if matches!(user.rule(entry.word), Rule::Prefer | Rule::Always) {
+                if matches!(user.rule(entry), Rule::Prefer | Rule::Always) {
                     found.push(span);
                 } else {
                     banned.insert(span);

@@ -236,10 +236,11 @@ impl Segmenter {
         }
         predictor.score(&ids[done..], lattice);
         if task.marks.any {
-            for (at, &gap) in
-                gaps[..text.len()].iter().enumerate().skip(1).filter(|(_, gap)| **gap != Gap::Free)
-            {
-                predictor.constrain(at, gap, lattice);
+            for (some, first) in gaps[1..text.len()].chunks(16).zip((1..).step_by(16)) {
+                if some.iter().fold(0, |any, &gap| any | gap as u8) != 0 {
+                    let marked = some.iter().zip(first..).filter(|&(&gap, _)| gap != Gap::Free);
+                    marked.for_each(|(&gap, at)| predictor.constrain(at, gap, lattice));
+                }
             }
         }
         labels.clear();
@@ -278,7 +279,7 @@ impl Segmenter {
         ends: &[u32],
         buffers: &mut Buffers,
     ) {
-        let Buffers { ids, lattice, labels, line, user } = buffers;
+        let Buffers { ids, labels, line, user, .. } = buffers;
         labels.resize(ends.len(), 0);
         if let Some(tagger) = self.predictor.tagger() {
             let mut start = 0;
@@ -286,12 +287,12 @@ impl Segmenter {
                 let word =
                     std::mem::replace(&mut start, (end - offset) as usize)..(end - offset) as usize;
                 if !text[word.clone()].iter().all(|&code| is_space(code)) {
-                    tagger.push(&self.predictor, &ids[word], place, line);
+                    line.words.push([word.start as u32, word.end as u32, place as u32]);
                 } else if text[word].contains(&u32::from('\n')) {
-                    tagger.flush(line, &mut lattice.units, labels);
+                    tagger.flush(&self.predictor, ids, line, labels);
                 }
             }
-            tagger.flush(line, &mut lattice.units, labels);
+            tagger.flush(&self.predictor, ids, line, labels);
         }
 
         let mut retag = |span: Range<u32>, tag: Option<u16>| {
@@ -309,9 +310,9 @@ impl Segmenter {
             for found in user
                 .accepted
                 .iter()
-                .filter(|found| matches!(words.rule(found.word), Rule::Prefer | Rule::Always))
+                .filter(|found| matches!(words.rule(found), Rule::Prefer | Rule::Always))
             {
-                retag(offset + found.start..offset + found.end, words.tag(found.word));
+                retag(offset + found.start..offset + found.end, words.tag(found));
             }
         }
     }

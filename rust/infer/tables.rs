@@ -9,7 +9,9 @@ use crate::text::Lexicon;
 use crate::text::lexicon::{LONGEST, first_rows, reach};
 
 /// No score, transition or bias is larger than this, which leaves room for constraints in i32.
-pub const MAX_SCORE: f32 = (1 << 26) as f32;
+const MAX_SCORE: f32 = (1 << 25) as f32;
+/// Far below any real score, and far above i32's limit.
+pub const FORBIDDEN: i32 = -(1 << 29);
 /// The sigmoid is tabulated at this many steps per unit of input, and outputs this for 1.
 const SIGMOID_STEPS: f32 = 128.0;
 const SIGMOID_ONE: f32 = 2048.0;
@@ -21,17 +23,18 @@ pub struct Tables {
     pub kernel: Kernel,
     /// The hidden layer's size, padded with units that do nothing.
     pub width: usize,
-    /// Per lookup table, entry after entry, one row per window position. One more entry, a copy
-    /// of the first, serves the ids past the table.
-    pub lookups: Vec<(Aligned<i8>, usize)>,
-    /// Per length, class after class, one row per character that a match reaches.
-    pub matches: Vec<Aligned<i8>>,
+    /// First the lookup tables: entry after entry, one row per window position, and one more
+    /// entry, a copy of the first, for the ids past the table. Then the lexicon, by length: class
+    /// after class, one row per character that a match reaches.
+    pub rows: Aligned<i8>,
+    /// Where each of those tables starts, and where the last ends.
+    pub starts: Vec<usize>,
     pub bias: Aligned<i16>,
     /// For a sigmoid: per unit, the factor (in 4096ths) from its value to a step; and the curve.
     sigmoid: Option<(Vec<i32>, Vec<i16>)>,
-    /// Padded to a multiple of four rows.
+    /// Padded to a multiple of four rows, with rows that never win.
     output: Aligned<i16>,
-    pub output_bias: Vec<i32>,
+    output_bias: Vec<i32>,
     pub transitions: Vec<i32>,
     /// What a score of 1 in the f32 network is here.
     pub unit: f32,
@@ -103,13 +106,12 @@ impl Tables {
             }
         });
         let scales: Vec<f32> = peaks.iter().map(|peak| 127.0 / peak).collect();
-        let mut tables: Vec<Aligned<i8>> = sizes.iter().map(|&size| Aligned::zeros(size)).collect();
-        sizes.fill(0);
-        fold(network, lexicon, kernel, |table, rows| {
-            kernel.quantise(&mut tables[table][sizes[table]..], width, rows, &scales);
-            sizes[table] += rows.len() / hidden * width;
+        let starts = (0..=sizes.len()).map(|table| sizes[..table].iter().sum()).collect();
+        let (mut whole_rows, mut filled) = (Aligned::table(sizes.iter().sum()), 0);
+        fold(network, lexicon, kernel, |_, rows| {
+            kernel.quantise(&mut whole_rows[filled..], width, rows, &scales);
+            filled += rows.len() / hidden * width;
         });
-        let matches = tables.split_off(shape.tables.len());
         let mut bias = Aligned::zeros(width);
         for (unit, scale) in scales.iter().enumerate() {
             bias[unit] = (network.hidden_bias[unit] * scale).round() as i16;
@@ -153,31 +155,36 @@ impl Tables {
                 .zip(weights)
                 .for_each(|(whole, weight)| *whole = (weight * unit).round() as i16);
         }
-        let whole =
-            |values: &[f32]| values.iter().map(|value| (value * unit).round() as i32).collect();
+        let whole = |values: &[f32]| -> Vec<i32> {
+            values.iter().map(|value| (value * unit).round() as i32).collect()
+        };
+        let mut output_bias = whole(&network.output_bias);
+        output_bias.resize(shape.outputs.next_multiple_of(4), FORBIDDEN);
         Self {
             kernel,
             width,
-            lookups: tables
-                .into_iter()
-                .zip(shape.tables.iter().map(|table| table.window))
-                .collect(),
-            matches,
+            rows: whole_rows,
+            starts,
             bias,
             sigmoid,
             output,
-            output_bias: whole(&network.output_bias),
+            output_bias,
             transitions: whole(&network.transitions),
             unit,
         }
     }
 
-    /// The number of groups of four scores at each position.
-    pub fn groups(&self) -> usize {
-        self.output_bias.len().div_ceil(4)
+    #[inline]
+    pub fn table(&self, number: usize) -> &[i8] {
+        &self.rows[self.starts[number]..self.starts[number + 1]]
     }
 
-    /// The activation and the output layer, without its bias.
+    /// The number of groups of four scores at each position.
+    pub fn groups(&self) -> usize {
+        self.output_bias.len() / 4
+    }
+
+    /// The activation and the output layer.
     #[inline]
     pub fn score(&self, units: &mut [i16], scores: &mut [[i32; 4]]) {
         if let Some((steps, curve)) = &self.sigmoid {
@@ -191,6 +198,12 @@ impl Tables {
                 }
             }
         }
-        self.kernel.project(units, self.width, &self.output, scores);
+        self.kernel.project(
+            units,
+            self.width,
+            &self.output,
+            self.output_bias.as_chunks().0,
+            scores,
+        );
     }
 }

@@ -32,7 +32,7 @@ pub struct UserWord {
 
 pub struct UserWords {
     trie: Trie,
-    /// Per word, its tag and its index in `rules`. Small, since each match reads it.
+    /// Per word, its tag and its index in `rules`.
     entries: Vec<(Option<u16>, u32)>,
     rules: Vec<Rule>,
     longest: usize,
@@ -56,6 +56,7 @@ pub struct UserScratch {
     cuts: Vec<bool>,
     /// Per character, whether a user word has it.
     taken: Vec<bool>,
+    turns: [Vec<Found>; 3],
     /// The user words that won, in no order.
     pub accepted: Vec<Found>,
 }
@@ -101,15 +102,15 @@ impl UserWords {
         Ok(Self { trie, entries, rules, longest })
     }
 
-    pub fn tag(&self, word: u32) -> Option<u16> {
-        self.entries[word as usize].0
+    pub fn tag(&self, found: &Found) -> Option<u16> {
+        self.entries[self.trie.word(found)].0
     }
 
-    pub fn rule(&self, word: u32) -> &Rule {
+    pub fn rule(&self, found: &Found) -> &Rule {
         if self.rules.len() == 1 {
             &Rule::Prefer
         } else {
-            &self.rules[self.entries[word as usize].1 as usize]
+            &self.rules[self.entries[self.trie.word(found)].1 as usize]
         }
     }
 
@@ -141,7 +142,7 @@ impl UserWords {
         if self.find_all(piece.text, scratch).is_empty() {
             return false;
         }
-        let UserScratch { found, cuts, taken, accepted, .. } = scratch;
+        let UserScratch { found, cuts, taken, turns, accepted, .. } = scratch;
         for (flags, len) in [(&mut *cuts, piece.text.len() + 1), (&mut *taken, piece.text.len())] {
             flags.clear();
             flags.resize(len, false);
@@ -154,40 +155,44 @@ impl UserWords {
         // with, then the leftmost.
         let mut changed = false;
         for equals in found.chunk_by(|a, b| a.end - a.start == b.end - b.start).rev() {
-            for round in usize::from(self.rules.len() == 1)..3 {
-                for entry in equals {
-                    let (span, rule) =
-                        (entry.start as usize..entry.end as usize, self.rule(entry.word));
-                    let aligned = cuts[span.start] & cuts[span.end];
-                    let turn = if *rule != Rule::Prefer { 0 } else { 2 - usize::from(aligned) };
-                    if turn != round
-                        || taken[span.clone()].contains(&true)
+            // Sorting them into turns first keeps the commonest case, agreement, cheap.
+            turns.iter_mut().for_each(Vec::clear);
+            for entry in equals {
+                let aligned = cuts[entry.start as usize] & cuts[entry.end as usize];
+                let turn =
+                    if *self.rule(entry) == Rule::Prefer { 2 - usize::from(aligned) } else { 0 };
+                turns[turn].push(*entry);
+            }
+            for (turn, entries) in turns.iter().enumerate() {
+                for entry in entries {
+                    let (span, rule) = (entry.start as usize..entry.end as usize, self.rule(entry));
+                    // What is taken is at least as long, so it cannot lie strictly inside.
+                    if taken[span.start] | taken[span.end - 1]
                         || !judge.admits(&span, rule, lattice)
                     {
                         continue;
                     }
-                    taken[span.clone()].fill(true);
-                    let weakest =
-                        (*rule == Rule::Never).then(|| judge.weakest_gap(&span, lattice)).flatten();
-                    for at in span.start.max(1)..piece.text.len().min(span.end + 1) {
-                        let edge = at == span.start || at == span.end;
-                        let cut = match rule {
-                            Rule::Prefer | Rule::Always => edge,
-                            Rule::Split(_) if edge => continue,
-                            Rule::Split(offsets) => offsets.contains(&((at - span.start) as u32)),
-                            Rule::Never if weakest == Some(at) => true,
-                            Rule::Never => continue,
-                        };
-                        if piece.gaps[at] != Gap::Glue {
-                            predictor.constrain(
-                                at,
-                                if cut { Gap::Cut } else { Gap::Join },
-                                lattice,
-                            );
-                            changed |= cut != cuts[at];
-                        }
-                    }
+                    span.clone().for_each(|at| taken[at] = true);
                     accepted.push(*entry);
+                    changed |= turn != 1 || (span.start + 1..span.end).any(|at| cuts[at]);
+                }
+            }
+        }
+        for entry in accepted.iter().filter(|_| changed) {
+            let (span, rule) = (entry.start as usize..entry.end as usize, self.rule(entry));
+            let weakest =
+                (*rule == Rule::Never).then(|| judge.weakest_gap(&span, lattice)).flatten();
+            for at in span.start.max(1)..piece.text.len().min(span.end + 1) {
+                let edge = at == span.start || at == span.end;
+                let cut = match rule {
+                    Rule::Prefer | Rule::Always => edge,
+                    Rule::Split(_) if edge => continue,
+                    Rule::Split(offsets) => offsets.contains(&((at - span.start) as u32)),
+                    Rule::Never if weakest == Some(at) => true,
+                    Rule::Never => continue,
+                };
+                if piece.gaps[at] != Gap::Glue {
+                    predictor.constrain(at, if cut { Gap::Cut } else { Gap::Join }, lattice);
                 }
             }
         }
@@ -220,17 +225,19 @@ impl Judge<'_> {
         if span.len() == 1 && is_han(self.piece.text[span.start]) {
             return false;
         }
+        let inside = [span.start, span.end]
+            .map(|at| (!self.cuts[at] && self.piece.gaps[at] == Gap::Free).then_some(at));
         let known = self.predictor.knows(&self.piece.ids[span.clone()]);
         // A new word beats any guess, but a known one only a weak guess.
         let resists = |&at: &usize| {
-            let free = !self.cuts[at] && self.piece.gaps[at] == Gap::Free;
-            free && (known
+            known
                 || self
                     .token_around(at)
-                    .is_some_and(|token| self.predictor.knows(&self.piece.ids[token])))
+                    .is_some_and(|token| self.predictor.knows(&self.piece.ids[token]))
         };
-        let costs = [span.start, span.end]
+        let costs = inside
             .into_iter()
+            .flatten()
             .filter(resists)
             .map(|at| self.predictor.reluctance(at, lattice));
         costs.reduce(|a, b| a + b).is_none_or(|cost| cost < allowance(span.len(), known))

@@ -2,6 +2,23 @@
 
 use std::ops::{Deref, DerefMut};
 
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Ask for huge pages under the whole ones in a vector's capacity. Small pages cost a fault each
+/// when first written and then miss the TLB, and both are dear in a virtual machine.
+pub fn prefer_huge_pages<T>(values: &mut Vec<T>) {
+    let (start, bytes) = (values.as_mut_ptr().cast::<u8>(), values.capacity() * size_of::<T>());
+    let skipped = start.align_offset(HUGE_PAGE);
+    if bytes.saturating_sub(skipped) >= HUGE_PAGE {
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range lies in the vector's allocation, and the advice changes no byte.
+        unsafe {
+            let len = (bytes - skipped) / HUGE_PAGE * HUGE_PAGE;
+            libc::madvise(start.add(skipped).cast(), len, libc::MADV_HUGEPAGE);
+        }
+    }
+}
+
 pub struct Aligned<T> {
     storage: Vec<T>,
     start: usize,
@@ -14,6 +31,17 @@ impl<T: Copy + Default> Aligned<T> {
         let storage = vec![T::default(); len + spare];
         let start = storage.as_ptr().align_offset(64).min(spare);
         Self { storage, start, len }
+    }
+
+    /// Zeros for a table that is read at random, on huge pages if it is large.
+    pub fn table(len: usize) -> Self {
+        let page = HUGE_PAGE / size_of::<T>();
+        if len < page / 4 {
+            return Self::zeros(len);
+        }
+        let mut storage = vec![T::default(); len.next_multiple_of(page) + page];
+        prefer_huge_pages(&mut storage);
+        Self { start: storage.as_ptr().align_offset(HUGE_PAGE).min(page), storage, len }
     }
 
     pub fn copy_of(values: &[T]) -> Self {

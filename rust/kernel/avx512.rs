@@ -40,7 +40,16 @@ impl Simd for Avx512 {
         }
 
         fn find(slots: &[u32; 8], mask: u32, print: u32) -> usize { Avx2::find(slots, mask, print) }
-        fn prefetch(address: *const u8) { Avx2::prefetch(address) }
+
+
+        fn having(slots: &[u32; 64], mask: u32) -> u64 {
+            let (mask, mut bits) = (_mm512_set1_epi32(mask as i32), 0);
+            for first in [0, 16, 32, 48] {
+                let some = _mm512_loadu_si512(slots.as_ptr().add(first).cast());
+                bits |= u64::from(_mm512_test_epi32_mask(some, mask)) << first;
+            }
+            bits
+        }
 
         fn splat(value: f32) -> __m512 { _mm512_set1_ps(value) }
         fn read(from: *const f32) -> __m512 { _mm512_loadu_ps(from) }

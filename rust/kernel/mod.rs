@@ -67,7 +67,7 @@ mod scalar;
 #[cfg(test)]
 mod tests;
 
-pub use aligned::Aligned;
+pub use aligned::{Aligned, prefer_huge_pages};
 pub use elementwise::AdamStep;
 pub use integer::LANES;
 pub use matrix::Matrix;
@@ -136,6 +136,32 @@ impl Kernel {
     }
 }
 
+/// The indices of the bits that are set, lowest first.
+pub struct Bits(pub u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = std::num::NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(lowest as usize)
+    }
+}
+
+/// Start to load the cache line at `address`, which need not be valid.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// The vector operations that the loops are made of. Integer arithmetic wraps, so that every
 /// implementation gives the same bits.
 ///
@@ -161,7 +187,11 @@ trait Simd {
 
     /// The first of eight slots whose bits under `mask` equal `print`; 8 if there is none.
     unsafe fn find(slots: &[u32; 8], mask: u32, print: u32) -> usize;
-    unsafe fn prefetch(_address: *const u8) {}
+    /// A bit for each slot that has any bit of `mask`.
+    #[inline(always)]
+    unsafe fn having(slots: &[u32; 64], mask: u32) -> u64 {
+        slots.iter().rev().fold(0, |bits, slot| bits << 1 | u64::from(slot & mask != 0))
+    }
 
     unsafe fn splat(value: f32) -> Self::Floats;
     unsafe fn read(from: *const f32) -> Self::Floats;

@@ -1,23 +1,23 @@
 //! A hash table of fingerprints, probed for many positions at once.
 //!
-//! A slot holds 19 bits of a string's hash, a bit that says "a longer word starts this way" and a
-//! 12-bit class. About one absent string in 100,000 is taken for a present one.
+//! A slot holds 17 bits of a string's hash, a bit that says "a longer word starts this way" and a
+//! 14-bit class. Hashes have 32 bits, so about one absent string in 10,000 is taken for a present one.
 
 use super::scalar::Scalar;
-use super::{Kernel, Simd};
+use super::{Aligned, Bits, Kernel, Simd, prefetch};
 
-const PRINT: u32 = !0x1FFF;
-const CONTINUES: u32 = 0x1000;
-const CLASS: u32 = 0xFFF;
+const PRINT: u32 = !0x7FFF;
+const CONTINUES: u32 = 0x4000;
+const CLASS: u32 = 0x3FFF;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Bucket([u32; 8]);
+/// Filled from the front. A full bucket overflows into the next, and some bucket is not full.
+type Bucket = [u32; 8];
 
 /// A position, and the hash of the characters matched from there so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(8))]
 pub struct Candidate {
-    pub hash: u64,
+    pub hash: u32,
     pub at: u32,
 }
 
@@ -28,10 +28,11 @@ pub struct Hit {
     pub class: u32,
 }
 
+/// Several tables in one allocation.
 pub struct PrintTable {
-    /// Filled from the front. A full bucket overflows into the next, and some bucket is not full.
-    buckets: Vec<Bucket>,
-    room: usize,
+    slots: Aligned<u32>,
+    /// Each part's buckets, and how many more entries it takes.
+    parts: Vec<(std::ops::Range<usize>, usize)>,
 }
 
 impl PrintTable {
@@ -39,104 +40,135 @@ impl PrintTable {
 
     /// The hash of a string after one more character. That of the empty string is 0.
     #[inline(always)]
-    pub fn extend(hash: u64, id: u16) -> u64 {
-        (hash.rotate_left(26) ^ u64::from(id)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    pub fn extend(hash: u32, id: u16) -> u32 {
+        (hash.rotate_left(15) ^ u32::from(id)).wrapping_mul(0x9E37_79B1)
     }
 
-    pub fn hash(ids: &[u16]) -> u64 {
+    pub fn hash(ids: &[u16]) -> u32 {
         ids.iter().fold(0, |hash, &id| Self::extend(hash, id))
     }
 
-    pub fn with_capacity(room: usize) -> Self {
-        Self { buckets: vec![Bucket::default(); room / 4 + 1], room }
+    pub fn with_capacities(rooms: &[usize]) -> Self {
+        let mut end = 0;
+        let part = |&room: &usize| {
+            end += room / 4 + 1;
+            (end - (room / 4 + 1)..end, room)
+        };
+        let parts = rooms.iter().map(part).collect();
+        Self { slots: Aligned::table(8 * end), parts }
     }
 
-    #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
+    fn buckets(&self, part: usize) -> &[Bucket] {
+        &self.slots.as_chunks().0[self.parts[part].0.clone()]
     }
 
-    /// The bucket that holds the hash, or would, and its slot there (8 if it has none).
-    #[inline(always)]
-    unsafe fn locate<S: Simd>(&self, hash: u64) -> (usize, usize) {
-        let mut bucket = self.home(hash);
-        loop {
-            // SAFETY: `home` and the step below stay under the length; the caller has `S`.
-            let (slots, slot) = unsafe {
-                let slots = &self.buckets.get_unchecked(bucket).0;
-                (slots, S::find(slots, PRINT, hash as u32 & PRINT))
-            };
-            // One test, which is nearly always true, where two would be coin tosses.
-            if (slot as u32 >> 3).wrapping_mul(slots[7]) == 0 {
-                return (bucket, slot);
-            }
-            bucket = if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 };
+    /// Make a candidate of each pair in `ids`, and start to load its bucket.
+    #[inline]
+    pub fn aim_at_pairs(&self, part: usize, ids: &[u16], candidates: &mut [Candidate]) {
+        let (buckets, count) = (self.buckets(part), candidates.len());
+        let (firsts, seconds) = (&ids[..count], &ids[1..=count]);
+        for at in 0..count {
+            let hash = Self::extend(Self::extend(0, firsts[at]), seconds[at]);
+            candidates[at] = Candidate { hash, at: at as u32 };
+            prefetch(buckets.as_ptr().wrapping_add(home(buckets, hash)));
         }
     }
 
-    #[inline(always)]
-    unsafe fn slot<S: Simd>(&self, hash: u64) -> u32 {
-        // SAFETY: the caller has `S`, and `locate` returns a bucket of the table.
-        unsafe {
-            let (bucket, slot) = self.locate::<S>(hash);
-            self.buckets.get_unchecked(bucket).0[slot & 7] & (slot as u32 >> 3).wrapping_sub(1)
+    /// Extend each candidate by `next[candidate.at]`, and start to load its bucket.
+    #[inline]
+    pub fn aim(&self, part: usize, next: &[u16], candidates: &mut [Candidate]) {
+        let buckets = self.buckets(part);
+        for candidate in candidates {
+            candidate.hash = Self::extend(candidate.hash, next[candidate.at as usize]);
+            prefetch(buckets.as_ptr().wrapping_add(home(buckets, candidate.hash)));
         }
     }
 
-    pub fn class(&self, hash: u64) -> Option<usize> {
-        // SAFETY: the scalar kernel runs anywhere.
-        (unsafe { self.slot::<Scalar>(hash) } as usize & CLASS as usize).checked_sub(1)
+    pub fn class(&self, part: usize, hash: u32) -> Option<usize> {
+        // SAFETY: the scalar kernel runs anywhere, and no part is empty.
+        ((unsafe { slot::<Scalar>(self.buckets(part), hash) } & CLASS) as usize).checked_sub(1)
     }
 }
 
 impl Kernel {
     /// Record strings by hash: each with its class, or with `None` as the start of a longer one.
-    pub fn insert(self, table: &mut PrintTable, entries: &[(u64, Option<u16>)]) {
-        table.room = table.room.checked_sub(entries.len()).expect("the table has room");
-        // SAFETY: the loop indexes with checks.
-        unsafe { insert(self, table, entries) }
+    pub fn insert(self, table: &mut PrintTable, part: usize, entries: &[(u32, Option<u16>)]) {
+        let (range, room) = &mut table.parts[part];
+        *room = room.checked_sub(entries.len()).expect("the table has room");
+        // SAFETY: no part is empty.
+        unsafe { insert(self, &mut table.slots.as_chunks_mut().0[range.clone()], entries) }
     }
 
-    /// Extend each candidate by `next[candidate.at]` and look it up. Words go to the front of
+    /// Look each candidate up. Words go to the front of
     /// `hits`, and what may grow into a word to the front of `candidates`. Returns both counts.
     pub fn probe(
         self,
         table: &PrintTable,
-        next: &[u16],
+        part: usize,
         candidates: &mut [Candidate],
         hits: &mut [Hit],
     ) -> (usize, usize) {
         assert!(hits.len() >= candidates.len());
         let mut counts = (0, 0);
-        // SAFETY: `hits` has room for every candidate.
-        unsafe { probe(self, table, next, candidates, hits, &mut counts) };
+        // SAFETY: no part is empty, and `hits` has room for every candidate.
+        unsafe { probe(self, table.buckets(part), candidates, hits, &mut counts) };
         counts
     }
 }
 
-dispatch!(fn insert(table: &mut PrintTable, entries: &[(u64, Option<u16>)]) => insert_all);
+dispatch!(fn insert(buckets: &mut [Bucket], entries: &[(u32, Option<u16>)]) => insert_all);
 dispatch!(fn probe(
-    table: &PrintTable, next: &[u16], candidates: &mut [Candidate], hits: &mut [Hit],
+    buckets: &[Bucket], candidates: &mut [Candidate], hits: &mut [Hit],
     counts: &mut (usize, usize),
 ) => probe_all);
 
 #[inline(always)]
-unsafe fn insert_all<S: Simd>(table: &mut PrintTable, entries: &[(u64, Option<u16>)]) {
+fn home(buckets: &[Bucket], hash: u32) -> usize {
+    ((u64::from(hash) * buckets.len() as u64) >> 32) as usize
+}
+
+/// The bucket that holds the hash, or would, and its slot there (8 if it has none).
+#[inline(always)]
+unsafe fn locate<S: Simd>(buckets: &[Bucket], hash: u32) -> (usize, usize) {
+    let mut bucket = home(buckets, hash);
+    loop {
+        // SAFETY: `home` and the step below stay under the length; the caller has `S`.
+        let (slots, slot) = unsafe {
+            let slots = buckets.get_unchecked(bucket);
+            (slots, S::find(slots, PRINT, hash << 15))
+        };
+        // Absent, and the bucket is full: one test, nearly always false, where two would not be.
+        if slot + usize::from(slots[7] != 0) <= 8 {
+            return (bucket, slot);
+        }
+        bucket = if bucket + 1 == buckets.len() { 0 } else { bucket + 1 };
+    }
+}
+
+#[inline(always)]
+unsafe fn slot<S: Simd>(buckets: &[Bucket], hash: u32) -> u32 {
+    // SAFETY: the caller has `S`, and `locate` returns a bucket of the table.
+    unsafe {
+        let (bucket, slot) = locate::<S>(buckets, hash);
+        // For an absent string this is the last slot, which is then empty.
+        buckets.get_unchecked(bucket)[slot.min(7)]
+    }
+}
+
+#[inline(always)]
+unsafe fn insert_all<S: Simd>(buckets: &mut [Bucket], entries: &[(u32, Option<u16>)]) {
     for &(hash, _) in entries {
-        // SAFETY: the caller has `S`; a prefetch reads nothing.
-        unsafe { S::prefetch(table.buckets.as_ptr().add(table.home(hash)).cast()) };
+        prefetch(buckets.as_ptr().wrapping_add(home(buckets, hash)));
     }
     for &(hash, class) in entries {
         // SAFETY: the caller has `S`.
-        let (slots, slot) = unsafe {
-            let (bucket, found) = table.locate::<S>(hash);
-            let slots = &mut table.buckets[bucket].0;
-            let slot = found.min(S::find(slots, !0, 0));
-            (slots, slot)
+        let (bucket, slot) = unsafe {
+            let (bucket, found) = locate::<S>(buckets, hash);
+            (bucket, found.min(S::find(&buckets[bucket], !0, 0)))
         };
-        let kept = slots[slot] | hash as u32 & PRINT;
-        slots[slot] = match class {
-            Some(class) => kept & !CLASS | (u32::from(class) + 1) & CLASS,
+        let kept = buckets[bucket][slot] | (hash << 15);
+        buckets[bucket][slot] = match class {
+            Some(class) => (kept & !CLASS) | ((u32::from(class) + 1) & CLASS),
             None => kept | CONTINUES,
         };
     }
@@ -144,28 +176,33 @@ unsafe fn insert_all<S: Simd>(table: &mut PrintTable, entries: &[(u64, Option<u1
 
 #[inline(always)]
 unsafe fn probe_all<S: Simd>(
-    table: &PrintTable,
-    next: &[u16],
+    buckets: &[Bucket],
     candidates: &mut [Candidate],
     hits: &mut [Hit],
     counts: &mut (usize, usize),
 ) {
-    for candidate in candidates.iter_mut() {
-        candidate.hash = PrintTable::extend(candidate.hash, next[candidate.at as usize]);
-        // SAFETY: the caller has `S`; a prefetch reads nothing.
-        unsafe { S::prefetch(table.buckets.as_ptr().add(table.home(candidate.hash)).cast()) };
-    }
-    let (mut found, mut alive) = (0, 0);
-    for index in 0..candidates.len() {
-        let candidate = candidates[index];
-        // SAFETY: neither count passes `index`, and `hits` is as long as `candidates`.
+    // Matches are noted as bits and copied out afterwards. Were they copied out at once, the address
+    // of each write would hang on a read of the table, and the next read would wait for it on
+    // machines that do not let reads pass such writes, as many virtual ones do not.
+    let (mut found, mut alive, mut slots) = (0, 0, [0; 64]);
+    for first in (0..candidates.len()).step_by(64) {
+        for (held, candidate) in slots.iter_mut().zip(&candidates[first..]) {
+            // SAFETY: the caller has `S`.
+            *held = unsafe { slot::<S>(buckets, candidate.hash) };
+        }
+        let real = u64::MAX >> 64_usize.saturating_sub(candidates.len() - first);
+        // SAFETY: the caller has `S`. Each bit is a candidate, neither count passes the
+        // candidate's index, and `hits` is as long as `candidates`.
         unsafe {
-            let slot = table.slot::<S>(candidate.hash);
-            let class = (slot & CLASS).wrapping_sub(1);
-            *hits.get_unchecked_mut(found) = Hit { at: candidate.at, class };
-            *candidates.get_unchecked_mut(alive) = candidate;
-            found += usize::from(slot & CLASS != 0);
-            alive += usize::from(slot & CONTINUES != 0);
+            for bit in Bits(S::having(&slots, CLASS) & real) {
+                let at = candidates.get_unchecked(first + bit).at;
+                *hits.get_unchecked_mut(found) = Hit { at, class: (slots[bit % 64] & CLASS) - 1 };
+                found += 1;
+            }
+            for bit in Bits(S::having(&slots, CONTINUES) & real) {
+                *candidates.get_unchecked_mut(alive) = *candidates.get_unchecked(first + bit);
+                alive += 1;
+            }
         }
     }
     *counts = (found, alive);

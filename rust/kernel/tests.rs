@@ -19,7 +19,7 @@ fn assert_close(actual: &[f32], expected: &[f32], kernel: Kernel) {
 fn the_integer_network_gives_the_same_bits_on_every_kernel() {
     let mut rng = Rng::with_seed(1);
     for (width, window, groups, rows) in
-        [(64, 5, 1, 4), (64, 5, 1, 5), (32, 1, 3, 6), (320, 7, 2, 4)]
+        [(64, 5, 1, 4), (64, 5, 1, 5), (32, 5, 1, 4), (32, 5, 1, 5), (64, 1, 3, 6), (320, 7, 2, 4)]
     {
         let positions = 37;
         let table: Vec<i8> = (0..9 * window * width).map(|_| rng.i8(..)).collect();
@@ -35,7 +35,7 @@ fn the_integer_network_gives_the_same_bits_on_every_kernel() {
             for slot in 0..window {
                 let id = usize::from(ids[i / width + slot]).min(8);
                 let value = table[(id * window + slot) * width + i % width];
-                *unit = unit.wrapping_add(2 * i16::from(value));
+                *unit = unit.wrapping_add(value.into());
             }
         }
         for hit in &hits {
@@ -46,7 +46,7 @@ fn the_integer_network_gives_the_same_bits_on_every_kernel() {
         }
         let dot = |own: &[i16], row: &[i16]| {
             let products = own.iter().zip(row).map(|(&u, &w)| i32::from(u.max(0)) * i32::from(w));
-            products.fold(0, i32::wrapping_add)
+            products.fold(7, i32::wrapping_add)
         };
         let expected: Vec<i32> = units
             .chunks(width)
@@ -56,10 +56,17 @@ fn the_integer_network_gives_the_same_bits_on_every_kernel() {
         for kernel in Kernel::available() {
             let mut actual = vec![0; positions * width];
             let mut scores = vec![[0; 4]; positions * groups];
-            kernel.gather(&mut actual, width, Some(&bias), &table, window, &ids);
-            kernel.gather(&mut actual, width, None, &table, window, &ids);
+            kernel.gather(&mut actual, &bias, &table, window, &ids);
+            let row = |(slot, &id): (usize, &u16)| {
+                ((usize::from(id).min(8) * window + slot) * width) as u32
+            };
+            let offsets: Vec<u32> =
+                ids.windows(window).flat_map(|ids| ids.iter().enumerate().map(row)).collect();
+            let mut summed = vec![0; actual.len()];
+            kernel.sum_rows(&mut summed, &bias, &table, window, &offsets);
+            assert_eq!(summed, actual, "{}", kernel.name());
             kernel.spread(&mut actual, width, &entries, rows * width, &hits);
-            kernel.project(&actual, width, &weights, &mut scores);
+            kernel.project(&actual, width, &weights, &vec![[7; 4]; groups], &mut scores);
             assert_eq!(actual, units, "{}", kernel.name());
             assert_eq!(scores.as_flattened(), expected, "{}", kernel.name());
         }
@@ -70,10 +77,9 @@ fn the_integer_network_gives_the_same_bits_on_every_kernel() {
 fn the_best_score_is_found_on_every_kernel() {
     for kernel in Kernel::available() {
         for winner in 0..45 {
-            let mut bias = [-70_000; 45];
-            bias[winner] += 50_000;
-            let scores: Vec<i32> = (0..48).map(|index| index * 1000).collect();
-            assert_eq!(usize::from(kernel.best(&scores, &bias)), winner);
+            let mut scores: Vec<i32> = (0..48).map(|index| index * 1000 - 70_000).collect();
+            scores[winner] += 50_000;
+            assert_eq!(usize::from(kernel.best(scores.as_chunks().0)), winner);
         }
     }
 }
@@ -86,15 +92,16 @@ fn probes_find_what_was_inserted_on_every_kernel() {
     let entries: Vec<_> = words.chain(prefixes).collect();
     let ids: Vec<u16> = (0..3000).collect();
     for kernel in Kernel::available() {
-        let mut table = PrintTable::with_capacity(entries.len());
-        kernel.insert(&mut table, &entries);
+        let mut table = PrintTable::with_capacities(&[10, entries.len()]);
+        kernel.insert(&mut table, 1, &entries);
         let mut candidates: Vec<_> = (0..3000).map(|at| Candidate { hash: 0, at }).collect();
         let mut hits = vec![Hit::default(); 3000];
-        let (found, alive) = kernel.probe(&table, &ids, &mut candidates, &mut hits);
+        table.aim(1, &ids, &mut candidates);
+        let (found, alive) = kernel.probe(&table, 1, &mut candidates, &mut hits);
         let expected: Vec<_> = (0..3000).step_by(3).map(|at| Hit { at, class: at % 100 }).collect();
         assert_eq!(hits[..found], expected, "{}", kernel.name());
         assert!(candidates[..alive].iter().map(|c| c.at).eq((0..3000).step_by(2)));
-        assert_eq!(table.class(PrintTable::hash(&[303])), Some(3));
+        assert_eq!(table.class(1, PrintTable::hash(&[303])), Some(3));
     }
 }
 

@@ -9,7 +9,7 @@ mod likelihood;
 mod tests;
 mod viterbi;
 
-pub use boundaries::Boundaries;
+pub use boundaries::{Boundaries, Trace};
 pub use likelihood::Likelihood;
 pub use viterbi::Viterbi;
 

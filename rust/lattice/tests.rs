@@ -24,7 +24,12 @@ fn lattices(spread: f32) -> impl Iterator<Item = (TagSet, Vec<f32>, Vec<f32>, Ve
     (0..150).map(move |round| {
         let (set, len) = (TagSet { labels: 1 + round % 3 }, rng.usize(1..6));
         let mut draw = |count, spread| (0..count).map(|_| (rng.f32() - 0.5) * spread).collect();
-        (set, draw(len * set.tags(), spread), draw(set.transitions(), 4.0), valid_paths(set, len))
+        (
+            set,
+            draw(len * set.tags(), spread),
+            draw(set.transitions(), if round % 2 == 0 { 4.0 } else { 0.0 }),
+            valid_paths(set, len),
+        )
     })
 }
 
@@ -46,11 +51,34 @@ fn viterbi_finds_the_best_valid_path() {
             let whole =
                 |values: &[f32]| values.iter().map(|v| (v * 1e6) as i32).collect::<Vec<_>>();
             let mut ends = vec![9];
-            let decoder = Boundaries::new(&whole(&transitions), [0; 4]);
-            decoder.decode(whole(&scores).as_chunks().0, 10, &mut Vec::new(), &mut ends);
+            let decoder = Boundaries::new(&whole(&transitions));
+            decoder.decode(whole(&scores).as_chunks().0, 10, &mut Trace::default(), &mut ends);
             let expected = (0..best.len()).filter(|&i| usize::from(best[i]) & ENDS != 0);
             assert!(ends.into_iter().eq([9].into_iter().chain(expected.map(|i| i as u32 + 11))));
         }
+    }
+}
+
+#[test]
+fn the_integer_decoders_agree_with_the_general_one_on_long_sentences() {
+    let (set, mut rng) = (TagSet { labels: 1 }, Rng::with_seed(5));
+    for len in 1..200 {
+        // Sums of these are exact in f32, and seldom tie.
+        let scores: Vec<i32> = (0..4 * len).map(|_| rng.i32(-40_000..40_000)).collect();
+        let transitions: Vec<i32> =
+            (0..set.transitions()).map(|_| rng.i32(-9000..9000) * (len as i32 % 2)).collect();
+        let floats = |values: &[i32]| values.iter().map(|&value| value as f32).collect::<Vec<_>>();
+        let (mut path, mut ends) = (Vec::new(), Vec::new());
+        Viterbi::default().decode(set, &floats(&scores), &floats(&transitions), &mut path);
+        Boundaries::new(&transitions).decode(
+            scores.as_chunks().0,
+            0,
+            &mut Trace::default(),
+            &mut ends,
+        );
+        assert!(
+            ends.into_iter().eq((1..=len as u32).filter(|&end| path[end as usize - 1] % 2 == 1))
+        );
     }
 }
 

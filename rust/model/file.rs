@@ -1,6 +1,8 @@
 //! The model file: safetensors, with one JSON header in its metadata. See docs/model-format.md.
 
 use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
@@ -14,7 +16,7 @@ use crate::text::lexicon::{LONGEST, Shelf, Source};
 use crate::text::{Lexicon, Vocabulary};
 
 pub const FORMAT_VERSION: u64 = 1;
-pub const MAX_FILE_BYTES: usize = 1 << 30;
+const MAX_FILE_BYTES: usize = 1 << 30;
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 /// A single key, because several would be written in a random order.
 const KEY: &str = "cwsrs";
@@ -151,6 +153,7 @@ impl Model {
             writer.list("tagger.characters", &tagger.characters);
             writer.list("tagger.words", &tagger.words);
             writer.list("tagger.rows", &tagger.rows);
+            writer.list("tagger.tags", &tagger.tags);
             writer.list("tagger.rare_rows", &tagger.rare_rows);
         }
         let header = Header {
@@ -173,6 +176,15 @@ impl Model {
                 .map_err(|error| Error::Model(error.to_string()))?;
         ensure!(bytes.len() <= MAX_FILE_BYTES, Model, "the model is over the limit of 1 GiB");
         Ok(bytes)
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut file = std::fs::File::open(path)?;
+        let size = file.metadata()?.len();
+        ensure!(size <= MAX_FILE_BYTES as u64, Model, "the model is over the limit of 1 GiB");
+        let mut bytes = Aligned::table(size as usize);
+        file.read_exact(&mut bytes)?;
+        Self::from_bytes(&bytes)
     }
 
     /// Read and check a model. Nothing is allocated for a size that the bytes do not back.
@@ -202,6 +214,7 @@ impl Model {
                 characters: reader.list("tagger.characters")?,
                 words: reader.list("tagger.words")?,
                 rows: reader.list("tagger.rows")?,
+                tags: reader.list("tagger.tags")?,
                 rare_rows: reader.list("tagger.rare_rows")?,
                 sources: tagger.sources,
             })

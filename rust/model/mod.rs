@@ -6,7 +6,7 @@ pub mod words;
 
 use serde::{Deserialize, Serialize};
 
-pub use file::{FORMAT_VERSION, MAX_FILE_BYTES};
+pub use file::FORMAT_VERSION;
 pub use network::Network;
 pub use words::WordModel;
 

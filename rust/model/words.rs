@@ -16,6 +16,9 @@ pub const LAST_CHARACTER: usize = 2;
 pub const LENGTH: usize = 3;
 pub const OWN_TABLES: usize = 4;
 
+/// Stands for the tag of a word that can have several.
+pub const OPEN: u16 = u16::MAX;
+
 /// Longer words share the row of this length.
 pub const LENGTHS: usize = 6;
 
@@ -38,6 +41,8 @@ pub struct WordModel {
     /// The row of each word. A rare word has the one that its usual tag has in `rare_rows`.
     pub rows: Vec<u16>,
     pub rare_rows: Vec<u16>,
+    /// The only tag of each word, or `OPEN`.
+    pub tags: Vec<u16>,
     /// The lexicon's sources whose value for a word the tagger reads.
     pub sources: Vec<usize>,
 }
@@ -45,8 +50,10 @@ pub struct WordModel {
 impl WordModel {
     pub const SEPARATOR: u32 = u32::MAX;
 
-    pub fn entries(&self) -> impl Iterator<Item = (&[u32], u16)> {
-        self.words.split(|&code| code == Self::SEPARATOR).zip(self.rows.iter().copied())
+    /// Each known word with its row and its only tag.
+    pub fn entries(&self) -> impl Iterator<Item = (&[u32], u16, u16)> {
+        let words = self.words.split(|&code| code == Self::SEPARATOR);
+        words.zip(&self.rows).zip(&self.tags).map(|((word, &row), &tag)| (word, row, tag))
     }
 
     pub(super) fn validate(&self, model: &Model) -> Result<()> {
@@ -68,6 +75,9 @@ impl WordModel {
                 && shape.outputs > 0
                 && self.rare_rows.len() == shape.outputs
                 && rows(WORD) >= reserved
+                && self.tags.len() == self.rows.len()
+                && self.tags.iter().all(|&tag| tag == OPEN || usize::from(tag) < shape.outputs)
+                && shape.tables[OWN_TABLES..].iter().all(|table| table.window == 1)
                 && self
                     .rows
                     .iter()

@@ -24,7 +24,7 @@ pub struct Text {
     len: u64,
     pub vocabulary: Vocabulary,
     /// Identifies the text, so that a checkpoint is not resumed on another.
-    pub digest: u64,
+    pub digest: (u32, u64),
     /// Ids in proportion to their frequency to the power of 0.75.
     noise: Vec<u16>,
 }
@@ -77,7 +77,7 @@ impl Text {
         }
         let vocabulary =
             Vocabulary::new(folded.into_iter().map(|(code, _)| code).collect(), Vec::new())?;
-        Ok(Self { path: path.to_owned(), len, vocabulary, digest, noise })
+        Ok(Self { path: path.to_owned(), len, vocabulary, digest: (digest, len), noise })
     }
 
     pub fn reader(&self) -> Result<File> {

@@ -156,6 +156,15 @@ impl Arrays {
 
     pub fn append(&mut self, table: Table) {
         let (first, ends) = (self.ends.len(), table.tokens.ends.iter().map(|&end| end as i32));
+        for array in [&mut self.starts, &mut self.ends] {
+            if array.capacity() <= first + ends.len() {
+                // Room that is never written costs nothing, and is given back at the end.
+                array.reserve(
+                    ends.len() + 1 + if first > 1 << 15 { first.max(1 << 22) } else { first },
+                );
+                crate::kernel::prefer_huge_pages(array);
+            }
+        }
         self.ends.extend(ends.clone());
         self.starts.push(0);
         self.starts.extend(ends);
@@ -167,7 +176,9 @@ impl Arrays {
     }
 
     pub fn into_numpy(self, py: Python) -> PyResult<Bound<PyTuple>> {
-        let Self { starts, ends, offsets, tags, nulls } = self;
+        let Self { mut starts, mut ends, offsets, tags, nulls } = self;
+        starts.shrink_to_fit();
+        ends.shrink_to_fit();
         (
             starts.into_pyarray(py),
             ends.into_pyarray(py),

@@ -74,7 +74,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<Error>())?;
     module.add("ModelError", module.py().get_type::<ModelError>())?;
-    module.add("MAX_MODEL_BYTES", crate::model::MAX_FILE_BYTES)?;
+
     module.add("MAX_USER_WORD", crate::infer::MAX_USER_WORD)?;
     module.add("MAX_CORPUS_WORD", crate::train::MAX_WORD)?;
     module.add_class::<model::Model>()?;

@@ -1,5 +1,6 @@
 //! A loaded and compiled model.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
@@ -12,29 +13,29 @@ use crate::model::{self, FORMAT_VERSION, Network};
 #[pyclass(frozen, module = "cwsrs._core")]
 pub struct Model(pub Arc<Predictor>);
 
+impl Model {
+    fn compile(model: model::Model, exact: bool) -> PyResult<Self> {
+        let compile = if exact { Predictor::exact } else { Predictor::new };
+        Ok(Self(Arc::new(compile(model, Kernel::chosen()?))))
+    }
+}
+
 #[pymethods]
 impl Model {
     #[new]
     #[pyo3(signature = (data, exact = false))]
     fn new(py: Python, data: &[u8], exact: bool) -> PyResult<Self> {
-        let compile = if exact { Predictor::exact } else { Predictor::new };
-        let kernel = Kernel::chosen()?;
-        Ok(Self(Arc::new(
-            py.detach(|| model::Model::from_bytes(data).map(|model| compile(model, kernel)))?,
-        )))
+        py.detach(|| Self::compile(model::Model::from_bytes(data)?, exact))
+    }
+
+    /// As from the file's bytes, which are freed before the tables are built.
+    #[staticmethod]
+    fn read(py: Python, path: PathBuf, exact: bool) -> PyResult<Self> {
+        py.detach(|| Self::compile(model::Model::read(&path)?, exact))
     }
 
     fn __getnewargs__(&self) -> PyResult<(Vec<u8>, bool)> {
         Ok((self.0.model.to_bytes()?, self.0.is_exact()))
-    }
-
-    /// Whether the text, folded, is a word of the lexicon.
-    fn knows(&self, word: &str) -> bool {
-        let model = &self.0.model;
-        model
-            .lexicon
-            .find(&model.vocabulary.encode(word))
-            .is_some_and(|values| model.lexicon.is_word(values))
     }
 
     /// A description in JSON.

@@ -7,7 +7,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 
 use crate::error::ensure;
-use crate::infer::{MAX_TEXT, spans};
+use crate::infer::MAX_TEXT;
+use crate::kernel::prefetch;
 
 /// Append the code points of `text`, lone surrogates included.
 pub fn read(text: &Bound<PyString>, codes: &mut Vec<u32>) -> PyResult<()> {
@@ -48,20 +49,19 @@ fn substring<'py>(
     }
 }
 
-const SLOT_BITS: u32 = 16;
+const SLOT_BITS: u32 = 15;
+/// Words are looked up this many at a time, so that their cache misses overlap.
+const GROUP: usize = 64;
 /// Ctrl-C is looked for after this many words.
 const STRIDE: usize = 1 << 18;
 
 /// Recent words of up to three characters, or their `(word, tag)` pairs. Both are immutable, so
-/// sharing them shows only in speed.
-struct Cache<const TAGGED: bool> {
-    slots: Vec<(u64, Option<Py<PyAny>>)>,
-    /// For pairs, the address of each one's tag, which the pair keeps alive.
-    tags: Vec<usize>,
-}
+/// sharing them shows only in speed. `Tag` is nothing for words; for pairs, it is the address of
+/// the tag, which the pair keeps alive.
+struct Cache<Tag>(Vec<(u64, Tag, Option<Py<PyAny>>)>);
 
-static WORDS: Mutex<Cache<false>> = Mutex::new(Cache { slots: Vec::new(), tags: Vec::new() });
-static PAIRS: Mutex<Cache<true>> = Mutex::new(Cache { slots: Vec::new(), tags: Vec::new() });
+static WORDS: Mutex<Cache<()>> = Mutex::new(Cache(Vec::new()));
+static PAIRS: Mutex<Cache<usize>> = Mutex::new(Cache(Vec::new()));
 
 /// The word packed into 63 bits, or 0 if it is too long.
 #[inline(always)]
@@ -79,62 +79,70 @@ pub struct Cut<'a, 'py> {
     pub ends: &'a [u32],
 }
 
-impl<const TAGGED: bool> Cache<TAGGED> {
-    /// The tokens as a list. `tag` gives the tag of each, by its index.
+impl<Tag: Copy + Default + PartialEq> Cache<Tag> {
+    /// The tokens as a list. By a token's index, `tag` gives its tag and a number that spreads
+    /// one word's tags over the slots, and `make` turns the word into an item.
+    #[inline(always)]
     fn list<'py>(
         cache: &Mutex<Self>,
         cut: Cut<'_, 'py>,
-        tag: impl Fn(usize) -> Option<&'py Py<PyString>>,
+        tag: impl Fn(usize) -> (Tag, u64),
+        make: impl Fn(usize, Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyList>> {
         let py = cut.text.py();
         // Never wait: a finaliser or signal handler that runs in here may call us again.
-        let mut cache = cache.try_lock().ok();
-        if let Some(cache) = cache.as_mut().filter(|cache| cache.slots.is_empty()) {
-            cache.slots.resize_with(1 << SLOT_BITS, || (0, None));
-            cache.tags.resize(usize::from(TAGGED) << SLOT_BITS, 0);
-        }
+        let (mut guard, mut spare) = (cache.try_lock().ok(), Vec::new());
+        let size = if guard.is_some() { 1 << SLOT_BITS } else { 1 };
+        let slots = guard.as_mut().map_or(&mut spare, |cache| &mut cache.0);
+        slots.resize_with(size, Default::default);
+        let span = |index: usize| {
+            index.checked_sub(1).map_or(0, |before| cut.ends[before] as usize)
+                ..cut.ends[index] as usize
+        };
+
         // SAFETY: a new list or null. Its empty slots are filled below; dropping it early is safe.
         let list =
             unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyList_New(cut.ends.len() as isize))? };
-        for (index, span) in spans(cut.ends).enumerate() {
-            let (key, tag) = (key(cut.codes, &span), tag(index));
-            let address = tag.map_or(0, |tag| tag.as_ptr() as usize);
-            let make = || {
-                let word = substring(cut.text, span)?;
-                match tag {
-                    Some(tag) => PyTuple::new(py, [word, tag.bind(py).clone().into_any()])
-                        .map(Bound::into_any),
-                    None => Ok(word),
-                }
-            };
-            let item = match cache.as_deref_mut() {
-                Some(Self { slots, tags }) if key != 0 => {
-                    let slot = ((key ^ address as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                        >> (64 - SLOT_BITS)) as usize;
-                    match &mut slots[slot] {
-                        (known, Some(item))
-                            if *known == key && (!TAGGED || tags[slot] == address) =>
-                        {
-                            item.bind(py).clone()
-                        }
-                        (known, held) => {
-                            let item = make()?;
-                            held.replace(item.clone().unbind())
-                                .into_iter()
-                                .for_each(|old| old.drop_ref(py));
-                            *known = key;
-                            if TAGGED {
-                                tags[slot] = address;
-                            }
-                            item
-                        }
+        let mut places = [(0, 0); GROUP];
+        for first in (0..cut.ends.len()).step_by(GROUP) {
+            let places = &mut places[..GROUP.min(cut.ends.len() - first)];
+            for (place, index) in places.iter_mut().zip(first..) {
+                let key = key(cut.codes, &span(index));
+                let hash = (key ^ tag(index).1 << 50).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+                    >> (64 - SLOT_BITS);
+                *place = (key, hash as usize & (size - 1));
+                prefetch(&slots[place.1]);
+            }
+            for &(_, slot) in places.iter() {
+                prefetch(
+                    slots[slot]
+                        .2
+                        .as_ref()
+                        .map_or(std::ptr::null(), |item| item.as_ptr().cast_const()),
+                );
+            }
+            for (&(key, slot), index) in places.iter().zip(first..) {
+                let item = match &mut slots[slot] {
+                    (known, its_tag, Some(item)) if *known == key && *its_tag == tag(index).0 => {
+                        item.bind(py).clone()
                     }
-                }
-                _ => make()?,
-            };
-            // SAFETY: `index` is within the list, which takes over our reference.
-            unsafe { ffi::PyList_SetItem(list.as_ptr(), index as isize, item.into_ptr()) };
-            if index % STRIDE == STRIDE - 1 {
+                    slot => {
+                        let item = make(index, substring(cut.text, span(index))?)?;
+                        if key != 0
+                            && let (_, _, Some(old)) = std::mem::replace(
+                                slot,
+                                (key, tag(index).0, Some(item.clone().unbind())),
+                            )
+                        {
+                            old.drop_ref(py);
+                        }
+                        item
+                    }
+                };
+                // SAFETY: `index` is within the list, which takes over our reference.
+                unsafe { ffi::PyList_SetItem(list.as_ptr(), index as isize, item.into_ptr()) };
+            }
+            if (first + GROUP).is_multiple_of(STRIDE) {
                 py.check_signals()?;
             }
         }
@@ -145,11 +153,15 @@ impl<const TAGGED: bool> Cache<TAGGED> {
 
 impl<'py> Cut<'_, 'py> {
     pub fn words(self) -> PyResult<Bound<'py, PyList>> {
-        Cache::list(&WORDS, self, |_| None)
+        Cache::list(&WORDS, self, |_| ((), 0), |_, word| Ok(word))
     }
 
-    pub fn pairs(self, tags: &[u16], names: &'py [Py<PyString>]) -> PyResult<Bound<'py, PyList>> {
-        Cache::list(&PAIRS, self, |index| Some(&names[usize::from(tags[index])]))
+    pub fn pairs(self, tags: &[u16], names: &[Py<PyString>]) -> PyResult<Bound<'py, PyList>> {
+        let (py, name) = (self.text.py(), |index: usize| &names[usize::from(tags[index])]);
+        let pair = |index, word| {
+            PyTuple::new(py, [word, name(index).bind(py).clone().into_any()]).map(Bound::into_any)
+        };
+        Cache::list(&PAIRS, self, |index| (name(index).as_ptr() as usize, tags[index].into()), pair)
     }
 }
 

@@ -6,20 +6,29 @@ use crate::kernel::{Candidate, Hit, Kernel, PrintTable};
 
 pub struct Index {
     kernel: Kernel,
-    /// One table per length, so that the busy one for pairs stays in cache.
-    tables: Vec<PrintTable>,
+    /// One part per length, so that the busy one for pairs stays in cache.
+    table: PrintTable,
     has_singles: bool,
 }
 
-/// Scratch space for [`Index::scan`].
+/// The state of a search for the lexicon's strings in a text.
 #[derive(Default)]
 pub struct Probes {
     candidates: Vec<Candidate>,
-    hits: Vec<Hit>,
+    alive: usize,
+    /// Per length, room for a hit at every position, and how many there are.
+    hits: [(Vec<Hit>, usize); LONGEST],
+}
+
+impl Probes {
+    pub fn hits(&self, len: usize) -> &[Hit] {
+        let (hits, count) = &self.hits[len - 1];
+        &hits[..*count]
+    }
 }
 
 /// The distinct first `len` characters of the longer strings. One may come once per shelf.
-fn prefixes(lexicon: &Lexicon, len: usize) -> impl Iterator<Item = u64> {
+fn prefixes(lexicon: &Lexicon, len: usize) -> impl Iterator<Item = u32> {
     // Every position is probed for a pair, so single characters need no such mark.
     (len + 1..=LONGEST).filter(move |_| len > 1).flat_map(move |longer| {
         let strings = lexicon.shelves[longer - 1].strings.chunks_exact(longer);
@@ -31,58 +40,64 @@ fn prefixes(lexicon: &Lexicon, len: usize) -> impl Iterator<Item = u64> {
 
 impl Index {
     pub fn new(lexicon: &Lexicon, kernel: Kernel) -> Self {
+        let room =
+            |len: usize| lexicon.shelves[len - 1].classes.len() + prefixes(lexicon, len).count();
+        let mut table = PrintTable::with_capacities(&(1..=LONGEST).map(room).collect::<Vec<_>>());
         let mut entries = Vec::new();
-        let tables = lexicon.shelves.iter().zip(1..).map(|(shelf, len)| {
-            let words = shelf.strings.chunks_exact(len).zip(&shelf.classes);
+        for (part, shelf) in lexicon.shelves.iter().enumerate() {
+            let words = shelf.strings.chunks_exact(part + 1).zip(&shelf.classes);
+            let words = words.map(|(string, &class)| (PrintTable::hash(string), Some(class)));
+            words.chain(prefixes(lexicon, part + 1).map(|hash| (hash, None))).for_each(|entry| {
+                entries.push(entry);
+                if entries.len() == 128 {
+                    kernel.insert(&mut table, part, &entries);
+                    entries.clear();
+                }
+            });
+            kernel.insert(&mut table, part, &entries);
             entries.clear();
-            entries.extend(words.map(|(string, &class)| (PrintTable::hash(string), Some(class))));
-            prefixes(lexicon, len).for_each(|hash| entries.push((hash, None)));
-            let mut table = PrintTable::with_capacity(entries.len());
-            entries.chunks(128).for_each(|some| kernel.insert(&mut table, some));
-            table
-        });
-        Self {
-            kernel,
-            tables: tables.collect(),
-            has_singles: !lexicon.shelves[0].classes.is_empty(),
         }
+        Self { kernel, table, has_singles: !lexicon.shelves[0].classes.is_empty() }
     }
 
     pub fn class(&self, string: &[u16]) -> Option<usize> {
-        self.tables.get(string.len().checked_sub(1)?)?.class(PrintTable::hash(string))
+        let part = string.len().checked_sub(1).filter(|&part| part < LONGEST)?;
+        self.table.class(part, PrintTable::hash(string))
     }
 
-    /// Report the strings that start at the first `count` of `ids`, one length at a time.
-    /// `ids` goes on for at least `LONGEST - 1` more.
+    /// Begin a search for the strings that start at the first `count` of `ids`, which goes on for
+    /// at least `LONGEST - 1` more. [`Self::advance`] then finds those of each length from 2.
+    ///
+    /// Each call ends by asking for the memory that the next will read, so the caller should do
+    /// other work between them.
     #[inline]
-    pub fn scan(
-        &self,
-        ids: &[u16],
-        count: usize,
-        probes: &mut Probes,
-        mut found: impl FnMut(usize, &[Hit]),
-    ) {
-        if probes.hits.len() < count {
-            probes.hits.resize(count, Hit::default());
+    pub fn begin(&self, ids: &[u16], count: usize, probes: &mut Probes) {
+        if probes.candidates.len() < count {
             probes.candidates.resize(count, Candidate::default());
+            probes.hits.iter_mut().for_each(|(hits, _)| hits.resize(count, Hit::default()));
         }
-        let Probes { candidates, hits } = probes;
-        let candidates = &mut candidates[..count];
+        let candidates = &mut probes.candidates[..count];
+        let (singles, found) = &mut probes.hits[0];
+        *found = 0;
         if self.has_singles {
             candidates.iter_mut().zip(0..).for_each(|(slot, at)| *slot = Candidate { hash: 0, at });
-            let (singles, _) = self.kernel.probe(&self.tables[0], ids, candidates, hits);
-            found(1, &hits[..singles]);
+            self.table.aim(0, ids, candidates);
+            (*found, _) = self.kernel.probe(&self.table, 0, candidates, singles);
         }
-        for ((slot, &id), at) in candidates.iter_mut().zip(ids).zip(0..) {
-            *slot = Candidate { hash: PrintTable::extend(0, id), at };
-        }
-        let (mut alive, mut len) = (count, 2);
-        while alive > 0 && len <= LONGEST {
-            let table = &self.tables[len - 1];
-            let (words, longer) =
-                self.kernel.probe(table, &ids[len - 1..], &mut candidates[..alive], hits);
-            found(len, &hits[..words]);
-            (alive, len) = (longer, len + 1);
+        self.table.aim_at_pairs(1, ids, candidates);
+        probes.alive = count;
+    }
+
+    #[inline]
+    pub fn advance(&self, ids: &[u16], len: usize, probes: &mut Probes) {
+        let (candidates, (hits, found)) =
+            (&mut probes.candidates[..probes.alive], &mut probes.hits[len - 1]);
+        *found = 0;
+        if !candidates.is_empty() {
+            (*found, probes.alive) = self.kernel.probe(&self.table, len - 1, candidates, hits);
+            if len < LONGEST {
+                self.table.aim(len, &ids[len..], &mut candidates[..probes.alive]);
+            }
         }
     }
 }

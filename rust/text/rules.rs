@@ -45,30 +45,43 @@ pub struct Marks {
     utf8: String,
 }
 
-/// A bit for each code point of the basic plane that is no rule's business: Han characters and
+/// For each code point of the basic plane, whether it is no rule's business: Han characters and
 /// Chinese punctuation.
-static PLAIN: [u64; 1024] = {
-    let mut bits = [0; 1024];
+static PLAIN: [bool; 0x10000] = {
+    let mut plain = [false; 0x10000];
     let punctuation = [
         '，', '。', '、', '；', '：', '！', '？', '“', '”', '‘', '’', '（', '）', '《', '》', '「',
         '」', '『', '』', '—', '…', '·', '○', '〇',
     ];
     let mut index = 0;
     while index < punctuation.len() {
-        bits[punctuation[index] as usize / 64] |= 1 << (punctuation[index] as usize % 64);
+        plain[punctuation[index] as usize] = true;
         index += 1;
     }
-    let mut word = 0x4E00 / 64;
-    while word < 0xA000 / 64 {
-        bits[word] = !0;
-        word += 1;
+    let mut code = 0x4E00;
+    while code < 0xA000 {
+        plain[code] = true;
+        code += 1;
     }
-    bits
+    plain
 };
 
 #[inline]
 fn is_plain(code: u32) -> bool {
-    PLAIN.get(code as usize / 64).is_some_and(|bits| bits >> (code % 64) & 1 != 0)
+    PLAIN[code.min(0xFFFF) as usize]
+}
+
+/// The number of plain characters that `text` starts with.
+#[inline]
+fn plain_run(text: &[u32]) -> usize {
+    let all_plain = |eight: &&[u32; 8]| {
+        let (plain, bits) = eight.iter().fold((true, 0), |(plain, bits), &code| {
+            (plain & PLAIN[usize::from(code as u16)], bits | code)
+        });
+        plain && bits <= 0xFFFF
+    };
+    let whole = 8 * text.as_chunks().0.iter().take_while(all_plain).count();
+    whole + text[whole..].iter().take_while(|&&code| is_plain(code)).count()
 }
 
 /// Whether the character may share a grapheme cluster with a neighbour.
@@ -89,8 +102,11 @@ impl Marks {
     pub fn scan(&mut self, text: &[u32]) {
         self.reset(text.len());
         let (mut at, mut clustered) = (0, 0);
-        while let Some(skip) = text[at..].iter().position(|&code| !is_plain(code)) {
-            at += skip;
+        loop {
+            at += plain_run(&text[at..]);
+            if at == text.len() {
+                return;
+            }
             self.any = true;
             if at >= clustered {
                 clustered = self.glue_clusters(text, at);

@@ -5,7 +5,7 @@
 use std::net::Ipv6Addr;
 
 use super::character;
-use super::class::{Class, class, narrow};
+use super::class::{Class, class, is_han, narrow};
 use super::rules::{Gap, Kind, Marks};
 
 /// The longest local part of an e-mail address (RFC 5321), and our bound for a URL's scheme.
@@ -34,13 +34,10 @@ impl<'a> Shapes<'a> {
 
     /// The character at `at` with its width folded; NUL past the end and for a keycap emoji.
     fn get(&self, at: usize) -> char {
-        let keycap = || {
-            matches!(
-                (self.raw(at + 1), self.raw(at + 2)),
-                ('\u{20E3}', _) | ('\u{FE0F}', '\u{20E3}')
-            )
-        };
-        if keycap() { '\0' } else { character(narrow(self.raw(at).into())) }
+        match *self.text.get(at..).unwrap_or_default() {
+            [] | [_, 0x20E3, ..] | [_, 0xFE0F, 0x20E3, ..] => '\0',
+            [code, ..] => character(narrow(code)),
+        }
     }
 
     fn is_digit(&self, at: usize) -> bool {
@@ -225,6 +222,11 @@ impl<'a> Shapes<'a> {
 
     fn number(&mut self, start: usize) -> (usize, Kind) {
         let first = self.digits(start).max(start + 1);
+        // Most numbers are bare digits before a Chinese word.
+        if self.text.get(first).is_some_and(|&code| is_han(code)) {
+            self.marks.join(start..first);
+            return (first, Kind::Number);
+        }
         if let Some(end) = self.time(start, first) {
             self.marks.isolate(start..end);
             return (end, Kind::Time);

@@ -10,10 +10,11 @@ pub struct Rates {
     pub embeddings: f32,
     pub hidden: f32,
     pub output: f32,
+    pub transitions: f32,
 }
 
 impl Rates {
-    pub const WHOLE: Self = Self { embeddings: 1.0, hidden: 1.0, output: 1.0 };
+    pub const WHOLE: Self = Self { embeddings: 1.0, hidden: 1.0, output: 1.0, transitions: 1.0 };
 }
 
 /// The gradient of an objective with respect to each layer's values.
@@ -121,7 +122,7 @@ impl Backward {
             return;
         }
         let by_unit = &self.by_unit[..units];
-        add(&mut target.transitions, rates.output, &self.by_transition);
+        add(&mut target.transitions, rates.transitions, &self.by_transition);
         self.by_score
             .chunks_exact(outputs)
             .for_each(|row| add(&mut target.output_bias, rates.output, row));

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::corpus::{Data, Sentence};
 use super::learner::{Batch, Examples};
 use super::settings::Settings;
-use super::sources::{Matches, knob};
+use super::sources::Matches;
 use crate::error::{Result, ensure};
 use crate::lattice::{ENDS, position};
 use crate::model::Task;
@@ -119,9 +119,7 @@ impl Examples for CharacterExamples {
     fn epoch(&self) -> Vec<(u32, u32)> {
         // Gold sentences are repeated until they are about a quarter of the epoch.
         let taught = self.text.taught;
-        let repeats = (((self.text.ids.len() - taught) as f32 * knob("GOLD", 0.33) / taught as f32)
-            .round() as usize)
-            .max(1);
+        let repeats = ((self.text.ids.len() - taught + taught * 3 / 2) / (3 * taught)).max(1);
         let each = |(span, index): (&Range<u32>, u32)| {
             std::iter::repeat_n(
                 (index, span.end - span.start),
@@ -150,12 +148,10 @@ impl Examples for CharacterExamples {
 
         let all = &self.matches.all;
         let nearby = &all[all.partition_point(|found| found.start as usize + LONGEST < start)..];
-        let whole = knob("WHOLE", 0.0);
+
         for found in nearby.iter().take_while(|found| (found.start as usize) < end + margin(1)) {
             let (len, rows) = &self.matches.kinds[found.kind as usize];
-            if rng.f32() < whole {
-                continue;
-            }
+
             let first =
                 (own.start + found.start as usize) as isize - (start + margin(*len)) as isize;
             for &row in rows.iter().filter(|_| rng.f32() >= settings.lexicon_dropout) {

@@ -203,9 +203,12 @@ impl Learner {
         self.updates += 1;
         let Some((gradient, moments)) = &mut self.adam else {
             let rate = settings.learning_rate / (1.0 + settings.decay * (self.epoch - 1) as f32);
-            let (embeddings, output) =
-                (rate * settings.embedding_step, rate * settings.output_step);
-            let rates = Rates { embeddings, hidden: rate, output };
+            let rates = Rates {
+                embeddings: rate * settings.embedding_step,
+                hidden: rate,
+                output: rate * settings.output_step,
+                transitions: rate * settings.transition_step,
+            };
             return backward.add_to(*kernel, network, rates, frozen, &batch.inputs, pass);
         };
         backward.add_to(*kernel, gradient, Rates::WHOLE, frozen, &batch.inputs, pass);

@@ -40,9 +40,10 @@ pub struct Settings {
     /// An update follows the first sentence that brings a batch to this many characters.
     pub batch: usize,
     pub epochs: usize,
-    /// SGD multiplies its step by these for the embeddings and for the output layer,
+    /// SGD multiplies its step by these for the embeddings, the output layer and the transitions,
     pub embedding_step: f32,
     pub output_step: f32,
+    pub transition_step: f32,
     /// and divides it by `1 + decay × epoch`.
     pub decay: f32,
     /// Whether an epoch's result is the mean of the weights over it.
@@ -75,6 +76,7 @@ impl Settings {
             epochs: 8,
             embedding_step: 1.0,
             output_step: 1.0,
+            transition_step: 1.0,
             decay: 0.0,
             average: false,
             weight_decay: 0.05,
@@ -100,7 +102,8 @@ impl Settings {
             batch: 1,
             epochs: 12,
             embedding_step: 10.0,
-            output_step: if task == Task::Joint { 0.1 } else { 0.03 },
+            output_step: 0.1,
+            transition_step: 10.0,
             decay: 0.2,
             average: true,
             weight_decay: 0.0,
@@ -124,6 +127,7 @@ impl Settings {
         for (name, value) in [
             ("embedding_step", self.embedding_step),
             ("output_step", self.output_step),
+            ("transition_step", self.transition_step),
             ("decay", self.decay),
             ("weight_decay", self.weight_decay),
         ] {

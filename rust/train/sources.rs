@@ -3,8 +3,6 @@
 //! Tables counted from a corpus are jackknifed: each tenth of that corpus sees the counts of the
 //! other nine. Otherwise the network would learn that every word is known.
 
-use std::ops::Range;
-
 use foldhash::HashMap;
 
 use super::characters::Text;
@@ -50,11 +48,11 @@ enum Statistic {
 }
 
 impl Statistic {
-    fn source(self, corpus: &str) -> Source {
+    fn source(self) -> Source {
         let (what, values, longest) =
             if self == Self::Words { ("words", 12, LONGEST) } else { ("pairs", 6, 2) };
         Source {
-            name: format!("{corpus} {what}"),
+            name: format!("corpus {what}"),
             words: self == Self::Words,
             values,
             shortest: 2,
@@ -74,37 +72,23 @@ impl Statistic {
         }
     }
 
-    /// The value for a tally: a bucket of its count and of its share. `least` is the count below
-    /// which it is left out.
-    fn value(self, Tally { yes, all }: Tally, least: u32) -> u16 {
+    /// The value for a tally: a bucket of its count and of its share.
+    fn value(self, Tally { yes, all }: Tally) -> u16 {
         let bucket =
             |value: u32, bounds: &[u32]| bounds.iter().filter(|&&b| value >= b).count() as u16;
         let percent = (u64::from(yes) * 100).checked_div(all.into()).unwrap_or(0) as u32;
         match self {
-            Self::Words if yes >= least => {
-                1 + 4 * bucket(yes, &[2 * least, 5 * least]) + bucket(percent, &[20, 60, 90])
+            Self::Words if yes >= 1 => {
+                1 + 4 * bucket(yes, &[2, 5]) + bucket(percent, &[20, 60, 90])
             }
-            Self::Pairs if all >= least * knob("PMIN", 1.0) as u32 => {
-                1 + 3 * bucket(all, &[4 * least]) + bucket(percent, &[15, 85])
-            }
+            Self::Pairs if all >= 2 => 1 + 3 * bucket(all, &[4]) + bucket(percent, &[15, 85]),
             _ => 0,
         }
     }
 }
-pub fn knob(name: &'static str, default: f32) -> f32 {
-    thread_local!(static K: std::cell::RefCell<HashMap<&'static str, f32>> = Default::default());
-    K.with(|k| {
-        *k.borrow_mut()
-            .entry(name)
-            .or_insert_with(|| std::env::var(name).map_or(default, |v| v.parse().unwrap()))
-    })
-}
-
-/// A counted table over some of the text.
+/// A table counted over the gold text.
 struct Counted {
     statistic: Statistic,
-    positions: Range<usize>,
-    least: u32,
     tallies: Vec<Tally>,
 }
 
@@ -113,7 +97,7 @@ impl Counted {
         for found in matches {
             let (start, entry) = (found.start as usize, found.kind as usize);
             let tags = &text.tags[start..start + entries.string(entry).len()];
-            if self.positions.contains(&start)
+            if start < text.taught
                 && let Some(yes) = self.statistic.holds(tags)
             {
                 let tally = &mut self.tallies[entry];
@@ -225,36 +209,16 @@ pub fn build(
     let (mut sources, columns): (Vec<_>, Vec<_>) =
         fixed_sources(data, vocabulary, &mut entries).into_iter().unzip();
     let mut counted = Vec::new();
-    let parts = [
-        ("corpus", 0..text.taught, 1),
-        ("teacher's", text.taught..text.ids.len(), knob("TLEAST", 3.0) as u32),
-    ];
-    for (name, positions, least) in parts.iter().filter(|part| count_corpus && !part.1.is_empty()) {
-        for statistic in [Statistic::Words, Statistic::Pairs] {
-            if statistic == Statistic::Pairs
-                && knob(if *least == 1 { "PAIRS" } else { "TPAIRS" }, 1.0) == 0.0
-            {
-                continue;
-            }
-            if statistic == Statistic::Words && *least > 1 && knob("TWORDS", 1.0) == 0.0 {
-                continue;
-            }
-            sources.push(statistic.source(name));
-            counted.push(Counted {
-                statistic,
-                positions: positions.clone(),
-                least: *least,
-                tallies: Vec::new(),
-            });
-            for start in positions.clone() {
-                let lengths = (2..=LONGEST).take_while(|len| start + len <= positions.end);
-                for span in lengths.map(|len| start..start + len) {
-                    if statistic
-                        .holds(&text.tags[span.clone()])
-                        .is_some_and(|yes| yes || statistic == Statistic::Pairs)
-                    {
-                        entries.add(&text.ids[span]);
-                    }
+    // Pairs cost time in every cut, and add nothing where outside word lists are given.
+    let pairs = (!data.lists.iter().any(|list| list.words)).then_some(Statistic::Pairs);
+    for statistic in [Statistic::Words].into_iter().chain(pairs).filter(|_| count_corpus) {
+        sources.push(statistic.source());
+        counted.push(Counted { statistic, tallies: Vec::new() });
+        for start in 0..text.taught {
+            for span in (start + 2..=text.taught.min(start + LONGEST)).map(|end| start..end) {
+                let holds = statistic.holds(&text.tags[span.clone()]);
+                if holds.is_some_and(|yes| yes || statistic == Statistic::Pairs) {
+                    entries.add(&text.ids[span]);
                 }
             }
         }
@@ -271,18 +235,13 @@ pub fn build(
     }
     let values = |entry: usize, counted: &[Counted], values: &mut Vec<u16>| {
         values.extend(columns.iter().map(|column| column.get(entry).copied().unwrap_or(0)));
-        values.extend(
-            counted.iter().map(|table| table.statistic.value(table.tallies[entry], table.least)),
-        );
+        values.extend(counted.iter().map(|table| table.statistic.value(table.tallies[entry])));
     };
 
     let (mut kinds, mut numbers) = (Vec::new(), HashMap::<Vec<u16>, u32>::default());
     let mut key = Vec::new();
     let mut rest = &mut all[..];
-    for end in parts
-        .iter()
-        .flat_map(|(_, part, _)| (1..=FOLDS).map(|fold| part.start + part.len() * fold / FOLDS))
-    {
+    for end in (1..=FOLDS).map(|fold| text.taught * fold / FOLDS).chain([text.ids.len()]) {
         let fold;
         (fold, rest) =
             rest.split_at_mut(rest.partition_point(|found| (found.start as usize) < end));

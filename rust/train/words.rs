@@ -7,12 +7,19 @@ use foldhash::HashMap;
 
 use super::corpus::Sentence;
 use super::learner::{Batch, Examples};
-use super::sources::knob;
+pub fn knob(name: &'static str, default: f32) -> f32 {
+    thread_local!(static K: std::cell::RefCell<HashMap<&'static str, f32>> = Default::default());
+    K.with(|k| {
+        *k.borrow_mut()
+            .entry(name)
+            .or_insert_with(|| std::env::var(name).map_or(default, |v| v.parse().unwrap()))
+    })
+}
 use super::weights;
 use crate::error::Result;
 use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
 use crate::model::words::{
-    AFTER, BEFORE, LENGTHS, OWN_TABLES, RESERVED, UNKNOWN, length_row, value_row,
+    AFTER, BEFORE, LENGTHS, OPEN, OWN_TABLES, RESERVED, UNKNOWN, length_row, value_row,
 };
 use crate::model::{Model, WordModel};
 
@@ -29,6 +36,14 @@ struct Word {
 }
 
 impl Word {
+    /// The label of a word that is common enough to trust, if it has nearly always had the same.
+    fn only_label(&self) -> Option<u16> {
+        let middle = self.uses[self.uses.len() / 2].1;
+        let others = self.uses.iter().filter(|&&(_, label)| label != middle).count();
+        (self.uses.len() >= knob("WSURE", 5.0) as usize && others * 200 <= self.uses.len())
+            .then_some(middle)
+    }
+
     /// The commonest label outside the fold `without`.
     fn usual_label(&self, without: Option<u8>) -> Option<u16> {
         let labels =
@@ -56,16 +71,16 @@ fn shape(
         |rows, dimension, window| Table { rows: usize::from(RESERVED) + rows, dimension, window };
     let own = [
         table(words, knob("WDIM", 32.0) as usize, 2 * RADIUS + 1),
-        table(characters, 16, 3),
-        table(characters, 16, 3),
-        table(LENGTHS, 4, 3),
+        table(characters, 16, knob("WF", 1.0) as usize),
+        table(characters, 16, knob("WL", 3.0) as usize),
+        table(LENGTHS, 4, 1),
     ];
     let listed =
         sources.iter().map(|&source| table(model.lexicon.sources[source].values.into(), 8, 1));
     Shape {
         tables: own.into_iter().chain(listed).collect(),
         match_rows: 0,
-        hidden: knob("WHID", 96.0) as usize,
+        hidden: knob("WHID", 64.0) as usize,
         activation: Activation::Relu,
         outputs: labels,
         transitions: 0,
@@ -104,8 +119,11 @@ pub fn prepare(
     let sources = earlier.map_or(sources, |tagger| &tagger.sources).to_vec();
     let mut characters = earlier.map(|tagger| tagger.characters.clone()).unwrap_or_default();
     let mut rare_rows = earlier.map(|tagger| tagger.rare_rows.clone()).unwrap_or_default();
-    let mut known: HashMap<&[u32], u16> =
-        earlier.into_iter().flat_map(WordModel::entries).collect();
+    // New tags may suit a word that has had only one.
+    let settled = |tag: u16| if rare_rows.len() == labels { tag } else { OPEN };
+    let entries = earlier.into_iter().flat_map(WordModel::entries);
+    let mut known: HashMap<&[u32], (u16, u16)> =
+        entries.map(|(word, row, tag)| (word, (row, settled(tag)))).collect();
     let mut next_row =
         earlier.map_or(RESERVED.into(), |tagger| tagger.network.shape.tables[0].rows);
     let mut fresh_row = || {
@@ -120,7 +138,8 @@ pub fn prepare(
     let frequent = knob("WMIN", 5.0) as usize;
     for (rank, word) in order.into_iter().enumerate() {
         let word = &mut words[word];
-        let own = known.get(&word.folded[..]).copied().filter(|row| !rare_rows.contains(row));
+        let own =
+            known.get(&word.folded[..]).map(|&(row, _)| row).filter(|row| !rare_rows.contains(row));
         word.row = own
             .or_else(|| (word.uses.len() >= frequent && rank < MAX_ROWS / 2).then(&mut fresh_row));
     }
@@ -160,7 +179,8 @@ pub fn prepare(
             let word = tokens.next().expect("there is one per label");
             let rare = || word.usual_label(Some(fold)).map(|label| rare_rows[usize::from(label)]);
             let edge = |at: usize| character_rows[&word.folded[at]];
-            let own = word.row.or_else(rare).or_else(|| known.get(&word.folded[..]).copied());
+            let own =
+                word.row.or_else(rare).or_else(|| known.get(&word.folded[..]).map(|&(row, _)| row));
             rows.extend([
                 own.unwrap_or(UNKNOWN),
                 edge(0),
@@ -180,7 +200,11 @@ pub fn prepare(
 
     for word in &words {
         let rare = || word.usual_label(None).map(|label| rare_rows[usize::from(label)]);
-        known.insert(&word.folded, word.row.or_else(rare).unwrap_or(UNKNOWN));
+        let tag = word
+            .only_label()
+            .filter(|&tag| known.get(&word.folded[..]).is_none_or(|known| known.1 == tag));
+        known
+            .insert(&word.folded, (word.row.or_else(rare).unwrap_or(UNKNOWN), tag.unwrap_or(OPEN)));
     }
     let mut known: Vec<_> = known.into_iter().collect();
     known.sort_unstable();
@@ -190,8 +214,8 @@ pub fn prepare(
         .iter()
         .flat_map(|(word, _)| word.iter().copied().chain([WordModel::SEPARATOR]))
         .collect();
-    let rows = known.iter().map(|&(_, row)| row).collect();
-    Ok((WordModel { network, characters, words, rows, rare_rows, sources }, examples))
+    let (rows, tags) = known.iter().map(|&(_, both)| both).unzip();
+    Ok((WordModel { network, characters, words, rows, rare_rows, tags, sources }, examples))
 }
 
 impl WordExamples {

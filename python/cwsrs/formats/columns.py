@@ -68,9 +68,8 @@ def read_bmes(lines: Lines) -> Iterator[Sentence]:
             yield from sentence()
             words, tags = [], []
             continue
-        if (
-            line[0].isspace() and line.strip().upper() == "S"
-        ):  # a space in the text, which is no word
+        # A space or a byte order mark that was tagged as if it were a word.
+        if line[0].isspace() and line.strip().upper() == "S":
             continue
         if not (found := BMES_LINE.fullmatch(line)):
             raise FormatError(number, f"expected a character and B, M, E or S: {quoted(line)}")
