@@ -2,10 +2,12 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
+
+from cwsrs.training import WordList
 
 HAN = re.compile("[\u3400-\u9fff]")
 _SENTENCE = re.compile(r"[^\s。！？；]+[。！？；]*[”」』）]?")
@@ -32,7 +34,7 @@ def folding() -> dict[str, str]:
             # Some regional variants, such as 么, are everyday simplified characters too.
             if variant not in folds and not variant.encode("gb2312", "ignore"):
                 folds[variant] = simplified.get(standard, standard)
-    folds |= dict(zip("「」『』妳", "“”‘’你", strict=True))
+    folds |= dict(zip("「」『』‧•・妳著", "“”‘’···你着", strict=True))
     return {old: folds.get(new, new) for old, new in folds.items() if old != new}
 
 
@@ -63,3 +65,39 @@ def raw_sentences(folder: Path, per_file: int = 640_000) -> list[str]:
     ordered = list(chosen)
     rng.shuffle(ordered)
     return ordered
+
+
+def _bucket(value: int, bounds: Sequence[int]) -> int:
+    return sum(value >= bound for bound in bounds)
+
+
+def word_lists(classes: bool = True) -> list[WordList]:
+    """jieba's and cutword's words, classed by frequency and by kind of word, or all alike."""
+    kinds = {
+        "nr": 1,
+        "nrt": 1,
+        "nrfg": 1,
+        "ns": 2,
+        "nt": 3,
+        "nz": 3,
+        "i": 4,
+        "l": 4,
+        "v": 5,
+        "m": 6,
+    }
+    jieba = {
+        word: 1 + 3 * kinds.get(kind, 0) + _bucket(count, (4, 50))
+        for word, (count, kind) in dictionary("jieba").items()
+    }
+    # The second list is of phrases and newer words. Only the attested ones earn their bytes.
+    phrases = dictionary("cutword-union").items()
+    cutword = {word: 1 for word, (count, _) in phrases if count >= 4 and len(word) <= 3}
+    kinds = {"NR": 1, "VV": 2}
+    cutword |= {
+        word: 2 + 3 * kinds.get(kind, 0) + _bucket(count, (2, 30))
+        for word, (count, kind) in dictionary("cutword").items()
+    }
+    return [
+        WordList(name, {word: value if classes else 1 for word, value in words.items()})
+        for name, words in (("jieba", jieba), ("cutword", cutword))
+    ]

@@ -95,10 +95,16 @@ impl UserWords {
             ));
         }
         let longest = words.iter().map(|word| word.text.len()).max().unwrap_or(0);
+        // A Han character by itself would change nothing, and would match all over any text.
+        let idle = |word: &UserWord| matches!((&word.text[..], word.tag, &word.rule), (&[code], None, Rule::Prefer) if is_han(code));
         // A word that is repeated without a tag keeps the one that it had.
-        let trie = Trie::new(words.iter().map(|word| &word.text[..]), |earlier, later| {
-            entries[later as usize].0 = entries[later as usize].0.or(entries[earlier as usize].0);
-        });
+        let trie = Trie::new(
+            words.iter().map(|word| if idle(word) { &[] } else { &word.text[..] }),
+            |earlier, later| {
+                entries[later as usize].0 =
+                    entries[later as usize].0.or(entries[earlier as usize].0);
+            },
+        );
         Ok(Self { trie, entries, rules, longest })
     }
 

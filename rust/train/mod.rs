@@ -176,8 +176,7 @@ impl Trainer {
     pub fn start_tagger(&mut self) -> Result<bool> {
         let Some((sentences, labels, lists)) = self.tagged.take() else { return Ok(false) };
         let mut settings = self.settings.for_tagger();
-        settings.hidden_dropout = words::knob("WHD", 0.2);
-        settings.weight_decay = words::knob("WWD", 0.05);
+
         if self.kept.tagger.is_some() {
             settings.learning_rate = settings.learning_rate.min(self.settings.learning_rate);
         }

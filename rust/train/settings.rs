@@ -73,15 +73,15 @@ impl Settings {
             optimizer: Optimizer::Adam,
             learning_rate: 0.008,
             batch: 1024,
-            epochs: 8,
+            epochs: 16,
             embedding_step: 1.0,
             output_step: 1.0,
             transition_step: 1.0,
             decay: 0.0,
             average: false,
             weight_decay: 0.05,
-            character_dropout: 0.04,
-            lexicon_dropout: 0.1,
+            character_dropout: 0.1,
+            lexicon_dropout: 0.05,
             hidden_dropout: 0.0,
             corpus_lexicon: true,
             tune_embeddings: true,
@@ -117,7 +117,13 @@ impl Settings {
 
     /// The settings for the word tagger of a `pos` model.
     pub(super) fn for_tagger(&self) -> Self {
-        Self { epochs: self.epochs, seed: self.seed, hidden_dropout: 0.2, ..Self::fast(Task::Pos) }
+        Self {
+            epochs: self.epochs,
+            seed: self.seed,
+            hidden_dropout: 0.1,
+            weight_decay: 0.15,
+            ..Self::fast(Task::Pos)
+        }
     }
 
     pub fn validate(&self) -> Result<()> {

@@ -7,25 +7,21 @@ use foldhash::HashMap;
 
 use super::corpus::Sentence;
 use super::learner::{Batch, Examples};
-pub fn knob(name: &'static str, default: f32) -> f32 {
-    thread_local!(static K: std::cell::RefCell<HashMap<&'static str, f32>> = Default::default());
-    K.with(|k| {
-        *k.borrow_mut()
-            .entry(name)
-            .or_insert_with(|| std::env::var(name).map_or(default, |v| v.parse().unwrap()))
-    })
-}
 use super::weights;
 use crate::error::Result;
 use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
 use crate::model::words::{
-    AFTER, BEFORE, LENGTHS, OPEN, OWN_TABLES, RESERVED, UNKNOWN, length_row, value_row,
+    AFTER, BEFORE, LENGTH, LENGTHS, OPEN, RESERVED, UNKNOWN, length_row, value_row,
 };
 use crate::model::{Model, WordModel};
 
 const FOLDS: usize = 10;
 const LONG_SENTENCE: usize = 40;
-const RADIUS: usize = 2;
+/// A word needs this many occurrences to get a row of its own,
+const FREQUENT: usize = 16;
+/// and this many to have its only tag taken on trust.
+const SETTLED: usize = 8;
+const DROPOUT: f32 = 0.08;
 
 /// A distinct word of the corpus.
 struct Word {
@@ -40,8 +36,7 @@ impl Word {
     fn only_label(&self) -> Option<u16> {
         let middle = self.uses[self.uses.len() / 2].1;
         let others = self.uses.iter().filter(|&&(_, label)| label != middle).count();
-        (self.uses.len() >= knob("WSURE", 5.0) as usize && others * 200 <= self.uses.len())
-            .then_some(middle)
+        (self.uses.len() >= SETTLED && others * 200 <= self.uses.len()).then_some(middle)
     }
 
     /// The commonest label outside the fold `without`.
@@ -70,9 +65,9 @@ fn shape(
     let table =
         |rows, dimension, window| Table { rows: usize::from(RESERVED) + rows, dimension, window };
     let own = [
-        table(words, knob("WDIM", 32.0) as usize, 2 * RADIUS + 1),
-        table(characters, 16, knob("WF", 1.0) as usize),
-        table(characters, 16, knob("WL", 3.0) as usize),
+        table(words, 32, 5),
+        table(characters, 16, 1),
+        table(characters, 16, 3),
         table(LENGTHS, 4, 1),
     ];
     let listed =
@@ -80,7 +75,7 @@ fn shape(
     Shape {
         tables: own.into_iter().chain(listed).collect(),
         match_rows: 0,
-        hidden: knob("WHID", 64.0) as usize,
+        hidden: 64,
         activation: Activation::Relu,
         outputs: labels,
         transitions: 0,
@@ -135,13 +130,13 @@ pub fn prepare(
     let (mut words, tokens) = collect(model, sentences);
     let mut order: Vec<usize> = (0..words.len()).collect();
     order.sort_by_key(|&word| std::cmp::Reverse(words[word].uses.len()));
-    let frequent = knob("WMIN", 5.0) as usize;
+
     for (rank, word) in order.into_iter().enumerate() {
         let word = &mut words[word];
         let own =
             known.get(&word.folded[..]).map(|&(row, _)| row).filter(|row| !rare_rows.contains(row));
         word.row = own
-            .or_else(|| (word.uses.len() >= frequent && rank < MAX_ROWS / 2).then(&mut fresh_row));
+            .or_else(|| (word.uses.len() >= FREQUENT && rank < MAX_ROWS / 2).then(&mut fresh_row));
     }
     let mut character_rows: HashMap<u32, u16> =
         characters.iter().copied().zip(RESERVED..=u16::MAX).collect();
@@ -244,10 +239,10 @@ impl Examples for WordExamples {
         let span = self.sentences[example].clone();
         batch.sentences.push((batch.tags.len()..batch.tags.len() + span.len(), None));
         batch.tags.extend(&self.labels[span.clone()]);
-        let drop = knob("WDROP", 0.08);
+
         for position in span {
             for (index, table) in self.tables.iter().enumerate() {
-                let dropout = if index == OWN_TABLES - 1 { 0.0 } else { drop };
+                let dropout = if index == LENGTH { 0.0 } else { DROPOUT };
                 for at in position - table.window / 2..=position + table.window / 2 {
                     let row = self.rows[at * self.tables.len() + index];
                     batch.inputs.rows.push(if row >= RESERVED && rng.f32() < dropout {

@@ -1,0 +1,98 @@
+"""Training and pretraining against the same networks batched in PyTorch.
+
+    python benches/against_pytorch.py CORPUS RAW_TEXT
+
+PyTorch is given the best of several batch sizes. Its PSA leaves out Viterbi, which would only
+slow it, and takes each character's best tag instead.
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+import torch
+from torch import nn
+
+import cwsrs
+from cwsrs.formats import read_corpus
+from cwsrs.rawtext import raw_blocks
+from timing import machine
+
+BATCHES = (256, 1024, 8192)
+
+
+def windows_of(text: str) -> torch.Tensor:
+    ids = {char: number for number, char in enumerate(dict.fromkeys(text))}
+    return torch.tensor([ids[char] for char in text]).unfold(0, 5, 1)
+
+
+def network(windows: torch.Tensor, hidden: int, outputs: int) -> nn.Module:
+    table = nn.Embedding(int(windows.max()) + 1, 50)
+    return nn.Sequential(
+        table, nn.Flatten(), nn.Linear(250, hidden), nn.Sigmoid(), nn.Linear(hidden, outputs)
+    )
+
+
+def best_rate(
+    count: int, optimiser: torch.optim.Optimizer, loss: Callable[[slice], torch.Tensor]
+) -> float:
+    def rate(batch: int) -> float:
+        began, starts = time.perf_counter(), range(0, min(count, 600_000) - batch, batch)
+        for start in starts:
+            optimiser.zero_grad()
+            loss(slice(start, start + batch)).backward()
+            optimiser.step()
+        return len(starts) * batch / (time.perf_counter() - began)
+
+    return max(map(rate, BATCHES))
+
+
+def supervised(path: Path) -> None:
+    corpus = list(read_corpus(path))
+    words = [word for sentence in corpus for word in sentence.words]
+    windows = windows_of(f"^^{''.join(words)}$$")
+    gold = torch.tensor([2 * (i == 0) + (i + 1 == len(w)) for w in words for i in range(len(w))])
+    model = network(windows, 300, 4)
+
+    def loss(part: slice) -> torch.Tensor:
+        scores = model(windows[part])
+        return (scores.max(1).values - scores.gather(1, gold[part, None])[:, 0]).mean()
+
+    torch.set_num_threads(1)
+    peer = len(gold) / best_rate(len(gold), torch.optim.SGD(model.parameters(), 0.02), loss)
+    print(f"| Seconds an epoch, one thread | |\n| PyTorch | {peer:.2f} |")
+    for algorithm in ("psa", "sll"):
+        history = cwsrs.train(corpus, preset="paper", algorithm=algorithm, epochs=2).history
+        print(f"| cwsrs, {algorithm.upper()} | {mean(epoch.seconds for epoch in history):.2f} |")
+
+
+def pretraining(path: Path) -> None:
+    windows = windows_of("".join(raw_blocks(path, "utf-8"))[:5_000_000])
+    real = windows[torch.randperm(len(windows))[:600_000]]
+    corrupt = real.clone()
+    corrupt[:, 2] = real[torch.randperm(len(real)), 2]
+    model = network(windows, 96, 1)
+
+    def loss(part: slice) -> torch.Tensor:
+        return (1 - model(real[part]) + model(corrupt[part])).relu().mean()
+
+    print("\n| Threads | PyTorch, windows/s | cwsrs, windows/s | held-out loss |")
+    for threads in (1, 2):
+        torch.set_num_threads(threads)
+        peer = best_rate(len(real), torch.optim.Adam(model.parameters(), 0.01, fused=True), loss)
+        with TemporaryDirectory() as folder:
+            ours = cwsrs.pretrain(path, Path(folder, "vectors"), passes=1, threads=threads)
+        print(
+            f"| {threads} | {peer:,.0f} | {ours.windows_per_second:,.0f} | {ours.held_out_loss:.4f} |"
+        )
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    print(machine())
+    supervised(Path(sys.argv[1]))
+    pretraining(Path(sys.argv[2]))

@@ -1,0 +1,60 @@
+"""Every reader either reads the bytes or raises `cwsrs.Error`. The first byte picks the reader."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import atheris
+
+with atheris.instrument_imports(include=["cwsrs"]):
+    import cwsrs
+    from cwsrs.embeddings import Embeddings
+    from cwsrs.formats import READERS, read_corpus
+    from cwsrs.tables import delimited, job, jsonl
+
+MODEL = cwsrs.models.load(Path(__file__).parents[2] / "tests/data/format-1/pos.safetensors")
+JOB = job.Job(cwsrs.Segmenter(MODEL), "a", "b", False, 1, "utf-8", len, len)
+SEEDS = [
+    "我 爱\n",
+    "[我/r 爱/v]nt\n",
+    "<S ID=1>\n我_PN\n</S>\n",
+    "( (IP (NN 书)))",
+    "1\t书\t_\tX\tNN\t_\t0\t_\t_\t_\n",
+    "北\tB-n\n京\tE-n\n",
+    "1 2\n北 1 2\n",
+    "云 计算 3 n !always\n中|将\t!split\n",
+    't\nc;a\n1;"书\n"\n',
+    '{"a": "书"}\n',
+]
+
+
+def corpus(path, format):
+    for sentence in read_corpus(path, format):
+        assert sentence.words
+        assert all(sentence.words)
+        assert sentence.tags is None or len(sentence.tags) == len(sentence.words)
+
+
+PARSERS = [
+    *(lambda path, format=format: corpus(path, format) for format in (None, *READERS)),
+    Embeddings.load,
+    lambda path: cwsrs.Segmenter(MODEL, user_dict=path),
+    lambda path: delimited.TableWriter(JOB, " ").add_file(path, ",;\t"),
+    lambda path: jsonl.add_field(JOB, path),
+]
+
+if __name__ == "__main__":
+    for number in range(len(PARSERS)):
+        for index, seed in enumerate(SEEDS):
+            Path(sys.argv[1], f"seed-{number}-{index}").write_bytes(bytes([number]) + seed.encode())
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "input")
+
+        def parse(data):
+            path.write_bytes(data[1:])
+            with suppress(cwsrs.Error):
+                PARSERS[sum(data[:1]) % len(PARSERS)](path)
+
+        atheris.Setup(sys.argv, parse)
+        atheris.Fuzz()

@@ -1,0 +1,77 @@
+"""The figures that need the public corpora."""
+
+import json
+from statistics import mean
+
+import pytest
+from conftest import output_of
+
+import cwsrs
+from cwsrs import models
+from cwsrs.formats import read_corpus
+from cwsrs.reading import read_words
+
+PKU = "bakeoff2005/pku_test_gold.utf8"
+MSR = "bakeoff2005/msr_test_gold.utf8"
+OTHERS = ["bakeoff2005/cityu_test_gold.utf8", "ud/zh_gsdsimp-ud-test.conllu"]
+OTHERS += ["domains/novel_gold.txt", "domains/patent_gold.txt"]
+
+
+def test_maximum_matching_gets_the_bakeoffs_own_figures(data, write):
+    listed = data / "bakeoff2005/pku_training_words.utf8"
+    words = set(read_words(listed))
+
+    def longest_first(text):
+        while text:
+            word = next(text[:n] for n in range(30, 0, -1) if n == 1 or text[:n] in words)
+            text = text[len(word) :]
+            yield word
+
+    lines = (" ".join(longest_first("".join(s.words))) for s in read_corpus(data / PKU))
+    system = write("\n".join(lines))
+    got = json.loads(
+        output_of("evaluate", data / PKU, "--system", system, "--words", listed, "--json")
+    )
+    names = ("precision", "recall", "f_word", "oov_rate", "oov_recall", "iv_recall")
+    assert [round(got[name], 3) for name in names] == [0.843, 0.907, 0.874, 0.058, 0.069, 0.958]
+
+
+def test_the_bundled_model_keeps_its_scores(data):
+    scores = [cwsrs.evaluate(data / name).f_word for name in (PKU, MSR, *OTHERS)]
+    assert mean(scores) >= 0.89
+
+
+def test_the_integer_predictor_is_within_a_tenth_of_the_f32_network(data):
+    exact = cwsrs.Segmenter(models.load(models.BUNDLED, exact=True))
+    assert cwsrs.evaluate(data / PKU).f_word == pytest.approx(
+        cwsrs.evaluate(data / PKU, exact).f_word, abs=0.001
+    )
+
+
+def test_the_defaults_learn_msr_from_a_tenth(data):
+    trained = cwsrs.train(data / "bakeoff2005/msr_training.tenth.utf8")
+    assert cwsrs.evaluate(data / MSR, trained.segmenter).f_word >= 0.93
+
+
+def test_a_dictionary_and_tuning_each_help_on_medical_text(data):
+    train, dev = (
+        list(read_corpus(data / f"domains/medical_{part}.bmes")) for part in ("train", "dev")
+    )
+    listed = cwsrs.Segmenter(user_words={word for sentence in train for word in sentence.words})
+    fresh, tuned = (cwsrs.train(train, init=init).segmenter for init in (None, "bundled"))
+    stock, listed, fresh, tuned = (
+        cwsrs.evaluate(dev, m).f_word for m in (None, listed, fresh, tuned)
+    )
+    assert listed > stock
+    assert tuned >= max(stock, fresh) + 0.01
+
+
+def test_a_gbk_file_gives_the_same_output_as_its_utf8_twin(data):
+    twin = output_of("segment", data / "bakeoff2005/pku_test.txt", "--encoding", "gbk")
+    assert twin == output_of("segment", data / "bakeoff2005/pku_test.utf8")
+
+
+def test_peoples_daily_as_published_reads_as_its_plain_copy(data):
+    published = list(read_corpus(data / "pd1998/199801.as-published.head.txt", encoding="gbk"))
+    plain = {tuple(sentence.words) for sentence in read_corpus(data / "pd1998/199801.txt")}
+    assert mean(tuple(sentence.words) in plain for sentence in published) > 0.98
