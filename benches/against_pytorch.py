@@ -85,9 +85,8 @@ def pretraining(path: Path) -> None:
         peer = best_rate(len(real), torch.optim.Adam(model.parameters(), 0.01, fused=True), loss)
         with TemporaryDirectory() as folder:
             ours = cwsrs.pretrain(path, Path(folder, "vectors"), passes=1, threads=threads)
-        print(
-            f"| {threads} | {peer:,.0f} | {ours.windows_per_second:,.0f} | {ours.held_out_loss:.4f} |"
-        )
+        speed, held_out = ours.windows_per_second, ours.held_out_loss
+        print(f"| {threads} | {peer:,.0f} | {speed:,.0f} | {held_out:.4f} |")
 
 
 if __name__ == "__main__":

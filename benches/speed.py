@@ -59,14 +59,19 @@ def start(texts: list[str], folder: Path) -> None:
 
 
 def words(texts: list[str], folder: Path) -> None:
-    """Half a million user words: jieba's dictionary, then made-up words of the text's characters."""
-    rng, characters = random.Random(0), [char for char in "".join(texts[:5000]) if char.isalpha()]
-    entries = dict.fromkeys(line.split()[0].decode() for line in jieba.get_dict_file())
-    invented: dict[str, None] = {}
-    while len(invented) < 500_000:
-        invented["".join(rng.choices(characters, k=rng.randint(2, 6)))] = None
+    """Half a million user words. The more often they occur in the text, the more they cost."""
+    rng, common = random.Random(0), [char for char in "".join(texts[:5000]) if char.isalpha()]
+
+    def invented(characters: list[str]) -> dict[str, None]:
+        return {"".join(rng.choices(characters, k=rng.randint(2, 6))): None for _ in range(600_000)}
+
+    real = dict.fromkeys(line.split()[0].decode() for line in jieba.get_dict_file())
     print("| 500,000 user words | load, s | ns per character | times rjieba with none |")
-    for name, listed in (("made up", invented), ("jieba's and made up", entries | invented)):
+    for name, listed in {
+        "of the text's characters, all equally likely": invented(sorted(set(common))),
+        "of the text's characters, by frequency": invented(common),
+        "jieba's dictionary, and more by frequency": real | invented(common),
+    }.items():
         path = folder / "dictionary.txt"
         path.write_text("".join(f"{word} 3 n\n" for word in list(listed)[:500_000]), "utf-8")
         load = fastest({"": lambda path=path: cwsrs.Segmenter(user_dict=path)}, rounds=3)[""]

@@ -17,7 +17,6 @@ import corpora
 import cwsrs
 import resources
 from cwsrs.formats import Sentence
-from cwsrs.models import BUNDLED
 from names import join_names
 from store import remembered
 
@@ -127,7 +126,7 @@ def main() -> None:
     parser.add_argument(
         "--output",
         type=Path,
-        default=Path(__file__).parents[1] / "python/cwsrs/data" / BUNDLED.name,
+        default=Path(__file__).parents[1] / "python/cwsrs/data/bundled.safetensors",
     )
     parser.add_argument("--work", type=Path, default=Path("build/bundled"))
     instead = parser.add_mutually_exclusive_group()

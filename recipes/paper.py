@@ -140,8 +140,9 @@ class Experiments:
             print(f"| {name} | {value:.4g} |")
 
     def departures(self) -> None:
-        """What each departure from the paper is worth, on the small set."""
+        """What each departure from the paper is worth, on the last tenth of the training set."""
         print("Departures\n| Without | Fword |")
+        lines, split = self.seg[0], len(self.seg[0]) * 9 // 10
         plain = {
             "embedding_step": 1,
             "output_step": 1,
@@ -154,11 +155,8 @@ class Experiments:
             **{k: {k: v} for k, v in plain.items()},
             "all": plain,
         }.items():
-            runs = (
-                self.run(f"without-{name}-{seed}", self.small, seed=seed, **SMALL | options)
-                for seed in range(3)
-            )
-            print(f"| {name} | {mean(run['f_word'] for run in runs):.2f} |", flush=True)
+            got = self.run(f"without-{name}", (lines[:split], lines[split:]), **options)
+            print(f"| {name} | {got['f_word']:.2f} |", flush=True)
 
     def sizes(self) -> None:
         """Figures 3 and 4."""

@@ -71,6 +71,12 @@ def _bucket(value: int, bounds: Sequence[int]) -> int:
     return sum(value >= bound for bound in bounds)
 
 
+def _is_rare(character: str) -> bool:
+    """Whether it is outside the 3,755 characters of GB 2312's first level, once simplified."""
+    encoded = folding().get(character, character).encode("gb2312", "ignore")
+    return not encoded or encoded[0] >= 0xD8
+
+
 def word_lists(classes: bool = True) -> list[WordList]:
     """jieba's and cutword's words, classed by frequency and by kind of word, or all alike."""
     kinds = {
@@ -89,9 +95,13 @@ def word_lists(classes: bool = True) -> list[WordList]:
         word: 1 + 3 * kinds.get(kind, 0) + _bucket(count, (4, 50))
         for word, (count, kind) in dictionary("jieba").items()
     }
-    # The second list is of phrases and newer words. Only the attested ones earn their bytes.
-    phrases = dictionary("cutword-union").items()
-    cutword = {word: 1 for word, (count, _) in phrases if count >= 4 and len(word) <= 3}
+    # The second list is of phrases and newer words. Only the short ones earn their bytes, and only
+    # if they are attested or made of characters too rare for the network to have learnt.
+    cutword = {
+        word: 1
+        for word, (count, _) in dictionary("cutword-union").items()
+        if len(word) <= 3 and (count >= 4 or sum(map(_is_rare, word)) >= 2)
+    }
     kinds = {"NR": 1, "VV": 2}
     cutword |= {
         word: 2 + 3 * kinds.get(kind, 0) + _bucket(count, (2, 30))

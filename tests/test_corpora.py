@@ -4,9 +4,9 @@ import json
 from statistics import mean
 
 import pytest
-from conftest import output_of
 
 import cwsrs
+from conftest import output_of
 from cwsrs import models
 from cwsrs.formats import read_corpus
 from cwsrs.reading import read_words

@@ -1,9 +1,9 @@
 import gzip
 
 import pytest
-from conftest import error_of, output_of
 
 import cwsrs
+from conftest import error_of, output_of
 from cwsrs.formats import WRITERS, Sentence, read_corpus, write_corpus
 
 WORDS, TAGS = ["张三", "买", "书"], ["NR", "VV", "NN"]

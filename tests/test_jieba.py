@@ -7,14 +7,14 @@ import pytest
 
 import cwsrs.jieba as ours
 
-SAME = "add_word cut cut_for_search del_word initialize load_userdict setLogLevel suggest_freq tokenize"
+SAME = "add_word cut cut_for_search del_word initialize load_userdict setLogLevel suggest_freq"
 
 
 def parameters(function):
     return [(p.name, p.default) for p in inspect.signature(function).parameters.values()]
 
 
-@pytest.mark.parametrize("name", [*SAME.split(), "Tokenizer"])
+@pytest.mark.parametrize("name", [*SAME.split(), "tokenize", "Tokenizer"])
 def test_signatures_are_jiebas(name):
     assert parameters(getattr(ours, name)) == parameters(getattr(real, name))
 

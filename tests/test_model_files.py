@@ -4,9 +4,9 @@ import resource
 import struct
 
 import pytest
-from conftest import CORPUS, FIXTURES, error_of, output_of
 
 import cwsrs
+from conftest import CORPUS, FIXTURES, error_of, output_of
 
 VERSION_1 = FIXTURES / "format-1"
 

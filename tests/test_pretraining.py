@@ -3,10 +3,10 @@ import random
 import subprocess
 
 import pytest
-from conftest import COMMAND, error_of, output_of
 from gensim.models import KeyedVectors
 
 import cwsrs
+from conftest import COMMAND, error_of, output_of
 
 ANIMALS, COLOURS = "狗猫牛羊", "红黄蓝绿"
 

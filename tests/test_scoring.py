@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from conftest import error_of, output_of
 
 import cwsrs
+from conftest import error_of, output_of
 from cwsrs.formats import Sentence
 
 

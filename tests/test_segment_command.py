@@ -6,9 +6,9 @@ import signal
 import subprocess
 
 import pytest
-from conftest import COMMAND, error_of, output_of
 
 import cwsrs
+from conftest import COMMAND, error_of, output_of
 from cwsrs.formats import read_corpus
 
 TEXT, CUT = "我们喜欢北京\n\n 今天 天气\n", "我们 喜欢 北京\n\n今天 天气\n"
@@ -134,7 +134,7 @@ def test_it_ends_quietly_when_the_reader_leaves(write):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
 def test_an_endless_line_is_refused_under_a_memory_cap():

@@ -5,11 +5,11 @@ from itertools import accumulate
 
 import pytest
 import regex
-from conftest import FIXTURES, output_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 import cwsrs
+from conftest import FIXTURES, output_of
 
 CASES = [json.loads(line) for line in (FIXTURES / "cases.jsonl").read_text("utf-8").splitlines()]
 # Only the model decides these kinds, and it may miss a few.

@@ -3,6 +3,7 @@ import io
 import json
 
 import pytest
+
 from conftest import error_of, output_of
 
 ROWS = [
@@ -47,6 +48,13 @@ def test_a_gbk_export_comes_back_so_that_excel_reads_it(write, tmp_path):
     ).read_bytes().decode() == "\ufeffText,text_segmented\r\n" + "我们喜欢,我们/r 喜欢/v\r\n" * 2
 
 
+def test_quotation_marks_that_quote_nothing_stay_as_they_are(write):
+    path = write('text\tnote\n"北京"很大\t5"\n', "a.tsv")
+    assert "tsv-unquoted" in error_of("segment", path, "--column", "text")
+    got = output_of("segment", path, "--column", "text", "--input-format", "tsv-unquoted")
+    assert got.splitlines()[1] == '"北京"很大\t5"\t" 北京 " 很 大'
+
+
 def test_json_lines_keep_their_spelling(write):
     lines = ['{"n": 1.10, "text":"我们喜欢"}', '{"text": null}', "", "{}", '{"text": "\\ud800"}']
     got = output_of("segment", write("\n".join(lines), "a.jsonl"), "--column", "text").split("\n")
@@ -66,6 +74,7 @@ def test_json_lines_keep_their_spelling(write):
         ("a.csv", "id;body\n1;北京\n", "its columns are: id, body"),
         ("a.csv", 'id,text\n1,北京\n2,"上海\n3,天津\n', "line 3"),
         ("a.csv", "id,text\n1,北京,上海\n", "line 2: 3 cells"),
+        ("a.csv", "id,kind\n1,text\n", "its columns are: id, kind"),
         ("a.csv", "text,text_segmented\n", "--new-column"),
         ("a.jsonl", '{"id": 1, "body": "北京"}\n', "its columns are: id, body"),
         ("a.jsonl", '{"text": "北京"}\n{"text": \n', "line 2: not valid JSON"),

@@ -3,9 +3,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import COMMAND, CORPUS, error_of, output_of
 
 import cwsrs
+from conftest import COMMAND, CORPUS, error_of, output_of
 from cwsrs.features import pair_table
 from cwsrs.formats import Sentence, read_corpus
 

@@ -12,7 +12,8 @@ use cwsrs::text::code_points;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(model) = Model::from_bytes(bytes) else { return };
     let kernels = Kernel::available();
-    let kernel = kernels[bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % kernels.len()];
+    let kernel =
+        kernels[bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % kernels.len()];
     let segmenter = Segmenter::new(Arc::new(Predictor::new(model, kernel)));
     let text = code_points("我们喜欢北京的图书馆，老师看300本书 a.com 𠮷😀");
     let (mut worker, mut tokens) = (Worker::default(), Tokens::default());

@@ -40,7 +40,7 @@ PARSERS = [
     *(lambda path, format=format: corpus(path, format) for format in (None, *READERS)),
     Embeddings.load,
     lambda path: cwsrs.Segmenter(MODEL, user_dict=path),
-    lambda path: delimited.TableWriter(JOB, " ").add_file(path, ",;\t"),
+    lambda path: delimited.TableWriter(JOB, "csv", " ").add_file(path),
     lambda path: jsonl.add_field(JOB, path),
 ]
 

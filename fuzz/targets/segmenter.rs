@@ -12,7 +12,9 @@ use cwsrs::text::code_points;
 static PREDICTORS: LazyLock<[Arc<Predictor>; 2]> = LazyLock::new(|| {
     let pos = &include_bytes!("../../tests/data/format-1/pos.safetensors")[..];
     let joint = &include_bytes!("../../tests/data/format-1/joint.safetensors")[..];
-    [pos, joint].map(|bytes| Arc::new(Predictor::new(Model::from_bytes(bytes).unwrap(), Kernel::chosen().unwrap())))
+    [pos, joint].map(|bytes| {
+        Arc::new(Predictor::new(Model::from_bytes(bytes).unwrap(), Kernel::chosen().unwrap()))
+    })
 });
 
 /// What the bytes past ASCII stand for: the characters that the rules care about.
@@ -23,14 +25,20 @@ static ALPHABET: LazyLock<Vec<u32>> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&mode, bytes)) = bytes.split_first() else { return };
-    let code = |&byte: &u8| if byte < 128 { byte.into() } else { ALPHABET[usize::from(byte) % ALPHABET.len()] };
-    let mut parts = bytes.split(|&byte| byte == 255).map(|part| part.iter().map(code).collect::<Vec<u32>>());
+    let code = |&byte: &u8| {
+        if byte < 128 { byte.into() } else { ALPHABET[usize::from(byte) % ALPHABET.len()] }
+    };
+    let mut parts =
+        bytes.split(|&byte| byte == 255).map(|part| part.iter().map(code).collect::<Vec<u32>>());
     let mut text = parts.next().unwrap_or_default();
     if mode == 255 {
         text = text.repeat(9000 / text.len().max(1));
     }
     let rules = [Rule::Prefer, Rule::Always, Rule::Never, Rule::Split(vec![1])];
-    let words: Vec<_> = parts.zip(rules.into_iter().cycle()).map(|(text, rule)| UserWord { text, tag: Some(0), rule }).collect();
+    let words: Vec<_> = parts
+        .zip(rules.into_iter().cycle())
+        .map(|(text, rule)| UserWord { text, tag: Some(0), rule })
+        .collect();
     let mut segmenter = Segmenter::new(PREDICTORS[usize::from(mode % 2)].clone());
     if segmenter.set_user_words(&words).is_err() {
         return;

@@ -22,8 +22,9 @@ def iterate(texts: Any) -> Iterator[object]:
     if is_arrow(texts):
         return (item.as_py() for item in texts)
     if hasattr(kind, "isna"):  # pandas, whose nulls are NaN, NA or None
-        return iter(texts.to_numpy(dtype=object, na_value=None).tolist())
-    return iter(texts)
+        texts = texts.to_numpy(dtype=object, na_value=None).tolist()
+    items: Iterator[object] = iter(texts)
+    return items
 
 
 def chunks(items: Iterable[Any]) -> Iterator[list[Any]]:

@@ -1,7 +1,7 @@
 """Boundary entropy and accessor variety (section 2.1), counted for pairs of characters."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,7 @@ def _side(pairs: _Keys, counts: NDArray[np.int64], measure: Measure) -> dict[int
     """Each frequent pair's bucket, given one count for each neighbour that it has on one side."""
     distinct, inverse = np.unique(pairs, return_inverse=True)
     totals = np.bincount(inverse, counts)
+    bits: NDArray[Any]
     if measure == "entropy":
         shares = counts / totals[inverse]
         bits = np.bincount(inverse, -shares * np.log2(shares))

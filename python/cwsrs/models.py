@@ -2,18 +2,17 @@
 
 import os
 from functools import cache
-from pathlib import Path
 
 from ._core import Model, ModelError
 from .reading import StrPath
 
-BUNDLED = Path(__file__).with_name("data") / "bundled.safetensors"
+BUNDLED = os.path.join(os.path.dirname(__file__), "data", "bundled.safetensors")
 
 
 def load(path: StrPath, exact: bool = False) -> Model:
     """Read, check and compile a model. With `exact`, it runs in f32."""
     # Python's own error for a missing file or a folder names the path.
-    Path(path).open("rb").close()
+    open(path, "rb").close()
     try:
         return Model.read(os.fspath(path), exact)
     except ModelError as error:

@@ -44,6 +44,10 @@ def _scratch_copy(blocks: Iterable[str], output: Path) -> Iterator[Path]:
         path.unlink(missing_ok=True)
 
 
+def _status(speed: float, loss: float) -> str:
+    return f"{speed / 1000:,.0f}k windows/s, held-out loss {loss:.4f}"
+
+
 def _run(
     trainer: Pretrainer, checkpoint: Path, checkpoint_seconds: float, report: Progress
 ) -> float:
@@ -57,7 +61,7 @@ def _run(
             speed = trainer.windows / (now - began)
             if now - measured > _LOSS_SECONDS:
                 measured, loss = now, trainer.held_out_loss()
-            status = f"{speed / 1000:,.0f}k windows/s, held-out loss {loss:.4f}"
+            status = _status(speed, loss)
             report.update("pretraining", *trainer.progress, status)
             if now - saved > checkpoint_seconds:
                 saved = now
@@ -112,7 +116,5 @@ def pretrain(
         embeddings = Embeddings(characters, np.array(values, np.float32).reshape(-1, dimension))
         embeddings.save(output)
         checkpoint.unlink(missing_ok=True)
-        report.note(
-            f"{len(characters)} characters, {speed / 1000:,.0f}k windows/s, held-out loss {loss:.4f}"
-        )
+        report.note(f"{len(characters)} characters, {_status(speed, loss)}")
     return Pretrained(embeddings, loss, speed)

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from ._core import Error
-from .reading import StrPath, as_paths, blocks, display_name, files_under
+from .folders import files_under
+from .reading import StrPath, as_paths, blocks, display_name
 
 
 def raw_blocks(

@@ -9,7 +9,6 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
 from typing import cast
 
 from ._core import Decoder, Error
@@ -19,7 +18,7 @@ StrPath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 MAX_LINE_BYTES = 1 << 28
 _BLOCK_BYTES = 1 << 18
-_LINE_END = re.compile(r"\r*\n|\r")
+
 # Python's names for encodings that the WHATWG standard knows by others.
 _LABELS = {
     "utf-8-sig": "utf-8",
@@ -42,20 +41,6 @@ def as_paths(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
-def files_under(folder: StrPath) -> list[Path]:
-    """The files of a folder at any depth, in order, without hidden ones."""
-    root = Path(folder)
-    visible = (
-        p for p in root.rglob("*") if not any(n[0] == "." for n in p.relative_to(root).parts)
-    )
-    return sorted(path for path in visible if path.is_file())
-
-
-def suffix(path: StrPath) -> str:
-    """The file's extension in lower case, looking past `.gz`."""
-    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
-
-
 def _decoder(encoding: str) -> Decoder:
     try:
         name = codecs.lookup(encoding).name
@@ -71,7 +56,7 @@ def _open(path: StrPath) -> AbstractContextManager[io.BufferedIOBase]:
         import gzip
 
         return gzip.open(path)
-    return Path(path).open("rb")
+    return open(path, "rb")
 
 
 def _would_wait(file: io.BufferedIOBase) -> bool:
@@ -124,7 +109,7 @@ def lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     for block in filter(None, blocks(path, encoding)):
         # Files that were joined with `cat` have a byte order mark in the middle.
         text = block.decode().replace("\n\ufeff", "\n").removeprefix("\ufeff")
-        found = _LINE_END.split(text) if "\r" in text else text.split("\n")
+        found = re.split(r"\r{0,2}\n|\r", text) if "\r" in text else text.split("\n")
         if not found[-1]:
             found.pop()
         yield from enumerate(found, number)

@@ -15,8 +15,9 @@ _CHOICES = {
     "activation": ("relu", "sigmoid"),
     "optimizer": ("sgd", "adam"),
 }
-# Tuning takes smaller steps than training from nothing, so as to keep what the model knows.
-_TUNING_RATE = 0.4
+# Tuning takes smaller and fewer steps than training from nothing, to keep what the model knows.
+_TUNING_RATE = 0.3
+_TUNING_EPOCHS = 8
 
 
 def _inherited(
@@ -55,4 +56,5 @@ def resolve(
             raise Error(f"{name} cannot be {value}")
     if initial:
         settings["learning_rate"] *= _TUNING_RATE
+        settings["epochs"] = _TUNING_EPOCHS
     return settings | given

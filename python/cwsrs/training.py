@@ -2,7 +2,6 @@
 
 import json
 import os
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,13 +10,12 @@ from typing import Any, NamedTuple
 from . import models
 from ._core import MAX_CORPUS_WORD, Error, Model, Trainer
 from .embeddings import Embeddings
-from .evaluation import evaluate
-from .features import pair_table
+from .epochs import Epoch, Run
+from .features import Measure, pair_table
 from .formats import Corpus, Sentence, sentences
 from .progress import Progress
 from .rawtext import raw_blocks
 from .reading import StrPath, as_paths, read_words
-from .scoring import Scores
 from .segmenter import Segmenter
 from .settings import resolve
 from .writing import check_writable, write_bytes
@@ -30,18 +28,6 @@ class WordList(NamedTuple):
 
     name: str
     classes: Mapping[str, int]
-
-
-@dataclass(frozen=True)
-class Epoch:
-    stage: str
-    """`segmenter`, or `tagger` for the second network of a `pos` model."""
-    number: int
-    seconds: float
-    """The time of the updates alone."""
-    precision: float
-    """The share of training positions that were tagged right."""
-    dev: Scores | None
 
 
 @dataclass(frozen=True)
@@ -77,53 +63,6 @@ def _describe(embeddings: Embeddings, corpus: Sequence[Sentence]) -> str:
         f"{len(used - given)} only in the corpus, {len(given - used)} only in the embeddings, "
         f"{embeddings.skipped} other entries skipped"
     )
-
-
-class _Run:
-    """The epochs of Figure 2. It keeps the best model on the development set, or the latest."""
-
-    def __init__(self, trainer: Trainer, dev: Sequence[Sentence], progress: Progress) -> None:
-        self.trainer, self.dev, self.progress = trainer, dev, progress
-        self.known: frozenset[str] | None = None
-        self.history: list[Epoch] = []
-        self.best: bytes | None = None
-        self._dev_status = ""
-
-    def _epoch(self, stage: str, number: int, epochs: int) -> tuple[float, float]:
-        began, done, total, right = time.perf_counter(), 0, 1, 0
-        unit = "words" if stage == "tagger" else "chars"
-        while done < total:
-            done, total, right = self.trainer.advance()
-            status = (
-                f"{done / (time.perf_counter() - began) / 1000:,.0f}k {unit}/s{self._dev_status}"
-            )
-            title = f"{stage} {number}/{epochs}"
-            self.progress.update(title, number - 1 + done / total, epochs, status)
-        seconds = time.perf_counter() - began
-        self._speed = f"{total / seconds / 1000:,.0f}k {unit}/s"
-        return seconds, right / total
-
-    def stage(self, stage: str, epochs: int, enough: float | None, by_tags: bool) -> None:
-        top = -1.0
-        for number in range(1, epochs + 1):
-            seconds, precision = self._epoch(stage, number, epochs)
-            saved, scores, merit = self.trainer.save(), None, 0.0
-            if self.dev:
-                scores = evaluate(self.dev, Segmenter(Model(saved)), self.known)
-                merit = scores.f_pos if by_tags and scores.f_pos is not None else scores.f_word
-                self._dev_status = f", dev F {100 * scores.f_word:.2f}"
-                if by_tags and scores.f_pos is not None:
-                    self._dev_status += f", Fpos {100 * scores.f_pos:.2f}"
-            if merit >= top:
-                top, self.best = merit, saved
-                self.trainer.keep()
-            self.history.append(Epoch(stage, number, seconds, precision, scores))
-            self.progress.note(
-                f"{stage} epoch {number}/{epochs}: {self._speed}, "
-                f"precision {100 * precision:.2f}{self._dev_status}"
-            )
-            if enough is not None and precision >= enough:
-                return
 
 
 def _free_names(output: StrPath) -> Iterator[Path]:
@@ -193,13 +132,14 @@ def train(
             options["dimension"] = options.get("dimension") or embeddings.dimension
             vectors = embeddings.characters, embeddings.vectors.ravel().tolist()
             report.note(_describe(embeddings, gold))
-        settings = resolve(options, initial and json.loads(initial.info()), gold)
+        settings = resolve(options, json.loads(initial.info()) if initial else None, gold)
         _check(gold, settings["task"])
 
         tables = [_word_table(source, encoding) for source in lists]
         if surnames is not None:
             tables.append(_word_table(surnames, encoding, words=False))
-        for measure, texts in (("entropy", entropy), ("accessor variety", accessor_variety)):
+        counted: dict[Measure, Any] = {"entropy": entropy, "accessor variety": accessor_variety}
+        for measure, texts in counted.items():
             if texts:
                 table = pair_table(raw_blocks(as_paths(texts), encoding), measure)
                 tables.append((measure, False, list(table.items())))
@@ -207,8 +147,8 @@ def train(
         folds = list((folding or {}).items())
         trainer = Trainer(json.dumps(settings), examples, teacher, tables, folds, vectors, initial)
 
-        run = _Run(trainer, held_out, report)
-        run.known = frozenset(word for s in gold for word in s.words) if held_out else None
+        known = frozenset(word for s in gold for word in s.words) if held_out else None
+        run = Run(trainer, held_out, known, report)
         try:
             run.stage("segmenter", settings["epochs"], precision, settings["task"] == "joint")
             if trainer.start_tagger():

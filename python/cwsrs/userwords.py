@@ -42,8 +42,6 @@ _KNOWN_TAGS = frozenset(
     cc cd cs dec deg dt fw jj lc nn od pn pu sp va vc ve vv
     adj adp adv aux cconj det intj noun num part pron propn punct sconj sym verb""".split()  # noqa: SIM905
 )
-_TAG = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
-_LAST_FIELD = re.compile(r"(.*\S)\s+(\S+)")
 
 
 def _split(parts: Collection[str]) -> Entry:
@@ -75,9 +73,13 @@ def _is_number(field: str) -> bool:
     return field.isdigit() and field.isascii()
 
 
+def _may_be_tag(field: str) -> bool:
+    return field.isascii() and field[0].isalpha() and field.replace("-", "_").isidentifier()
+
+
 def _is_tag(field: str, before: str) -> bool:
     """Whether the last field of a line with no tabs is a tag, or the end of a phrase."""
-    if not _TAG.fullmatch(field):
+    if not _may_be_tag(field):
         return False
     if before[-1].isascii() and not _is_number(before.split()[-1]):
         # Blue Heron, machine learning, Vitamin C and New York Time are phrases.
@@ -90,18 +92,18 @@ def _spaced_fields(line: str) -> list[str]:
     if len(line) > 2 * MAX_USER_WORD:
         return [line]
     word, fields = line, list[str]()
-    while found := _LAST_FIELD.fullmatch(word):
-        before, field = found.groups()
+    while len(parts := word.rsplit(None, 1)) == 2:
+        before, field = parts
         if field in ("!always", "!split"):
             fits = not fields
         elif _is_number(field):
             fits = not any(map(_is_number, fields))
         elif any(map(_is_number, fields)):
             # The order `word tag freq`. Only a known tag will do: Python SDK 3.
-            fits = field.lower() in _KNOWN_TAGS and not any(map(_TAG.fullmatch, fields))
+            fits = field.lower() in _KNOWN_TAGS and not any(map(_may_be_tag, fields))
             fits = fits and _is_tag(field, before)
         else:
-            fits = not any(map(_TAG.fullmatch, fields)) and _is_tag(field, before)
+            fits = not any(map(_may_be_tag, fields)) and _is_tag(field, before)
         if not fits:
             break
         word = before

@@ -222,6 +222,9 @@ impl Segmenter {
         let marked =
             &marked[..marked.partition_point(|(token, _)| (token.start as usize) < span.end)];
 
+        if let Some(words) = &self.user {
+            words.start(text, user);
+        }
         // What whitespace separates, the network sees as separate sentences.
         predictor.begin(lattice);
         let mut done = 0;

@@ -51,7 +51,7 @@ impl Trie {
         mut repeated: impl FnMut(u32, u32),
     ) -> Self {
         let size: usize = words.clone().map(|word| word.len().max(2) - 1).sum();
-        let mut edges = vec![[0; 4]; size + size / 2 + 1];
+        let mut edges = vec![[0; 4]; 2 * size + 1];
         prefer_huge_pages(&mut edges);
         let filter = vec![0; (words.clone().count() / 8).next_power_of_two().max(64)];
         let mut trie = Self { edges, filter, has_singles: false, words: Vec::new() };
@@ -147,30 +147,50 @@ impl Trie {
         found: &mut Vec<Found>,
     ) {
         while !walks.is_empty() {
-            walks.retain_mut(|(start, node)| {
-                let end = *start + len;
-                let [_, _, child, followers] = self.edges[self.slot(*node, text[end as usize - 1])];
-                *node = child & !WORD;
-                if child & WORD != 0 {
-                    found.push(Found { start: *start, end, node: *node });
+            let mut alive = 0;
+            for first in (0..walks.len()).step_by(64) {
+                let (mut words, mut going) = (0, 0);
+                let some = first..walks.len().min(first + 64);
+                for (start, node) in walks[some].iter_mut().rev() {
+                    let end = (*start + len) as usize;
+                    let [_, _, child, followers] = self.edges[self.slot(*node, text[end - 1])];
+                    *node = child & !WORD;
+                    let next = text.get(end).map_or(0, |&next| follower(next));
+                    words = words * 2 + u64::from(child & WORD != 0);
+                    going = going * 2 + u64::from(followers & next != 0);
                 }
-                let next = text.get(end as usize).filter(|&&next| followers & follower(next) != 0);
-                next.inspect(|&&next| {
-                    prefetch(self.edges.as_ptr().wrapping_add(self.home(*node, next)))
-                })
-                .is_some()
-            });
+                for (start, node) in Bits(words).map(|bit| walks[first + bit]) {
+                    found.push(Found { start, end: start + len, node });
+                }
+                for bit in Bits(going) {
+                    let (start, node) = walks[first + bit];
+                    prefetch(
+                        self.edges
+                            .as_ptr()
+                            .wrapping_add(self.home(node, text[(start + len) as usize])),
+                    );
+                    walks[alive] = (start, node);
+                    alive += 1;
+                }
+            }
+            walks.truncate(alive);
             len += 1;
         }
     }
 
-    /// Append every occurrence of a word in `text`, shortest first.
-    pub fn find_all(&self, text: &[u32], walks: &mut Vec<(u32, u32)>, found: &mut Vec<Found>) {
-        if self.has_singles {
-            self.begin(text.len(), |start| (ROOT, text[start]), walks);
-            self.walk(text, 1, walks, found);
-        }
+    /// Begin a search of `text`. The memory that it needs loads while the caller does other work.
+    pub fn start(&self, text: &[u32], walks: &mut Vec<(u32, u32)>) {
+        walks.clear();
         self.begin(text.len().saturating_sub(1), |start| (text[start], text[start + 1]), walks);
+    }
+
+    /// After [`Self::start`], append every occurrence of a word in `text`, shortest first.
+    pub fn finish(&self, text: &[u32], walks: &mut Vec<(u32, u32)>, found: &mut Vec<Found>) {
+        if self.has_singles {
+            let mut singles = Vec::with_capacity(text.len());
+            self.begin(text.len(), |start| (ROOT, text[start]), &mut singles);
+            self.walk(text, 1, &mut singles, found);
+        }
         self.walk(text, 2, walks, found);
     }
 }

@@ -122,9 +122,15 @@ impl UserWords {
 
     /// Every occurrence of an entry in `text`, shortest first.
     pub fn find_all<'a>(&self, text: &[u32], scratch: &'a mut UserScratch) -> &'a [Found] {
-        scratch.found.clear();
-        self.trie.find_all(text, &mut scratch.walks, &mut scratch.found);
+        self.start(text, scratch);
+        self.trie.finish(text, &mut scratch.walks, &mut scratch.found);
         &scratch.found
+    }
+
+    /// Begin the search that [`Self::apply`] finishes.
+    pub fn start(&self, text: &[u32], scratch: &mut UserScratch) {
+        scratch.found.clear();
+        self.trie.start(text, &mut scratch.walks);
     }
 
     /// Whether an entry lies across the gap before `at`.
@@ -144,8 +150,8 @@ impl UserWords {
         lattice: &mut Scratch,
         scratch: &mut UserScratch,
     ) -> bool {
-        scratch.accepted.clear();
-        if self.find_all(piece.text, scratch).is_empty() {
+        self.trie.finish(piece.text, &mut scratch.walks, &mut scratch.found);
+        if scratch.found.is_empty() {
             return false;
         }
         let UserScratch { found, cuts, taken, turns, accepted, .. } = scratch;

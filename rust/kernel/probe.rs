@@ -51,13 +51,15 @@ impl PrintTable {
     pub fn with_capacities(rooms: &[usize]) -> Self {
         let mut end = 0;
         let part = |&room: &usize| {
+            let start = end;
             end += room / 4 + 1;
-            (end - (room / 4 + 1)..end, room)
+            (start..end, room)
         };
         let parts = rooms.iter().map(part).collect();
         Self { slots: Aligned::table(8 * end), parts }
     }
 
+    #[inline]
     fn buckets(&self, part: usize) -> &[Bucket] {
         &self.slots.as_chunks().0[self.parts[part].0.clone()]
     }
@@ -101,6 +103,7 @@ impl Kernel {
 
     /// Look each candidate up. Words go to the front of
     /// `hits`, and what may grow into a word to the front of `candidates`. Returns both counts.
+    #[inline]
     pub fn probe(
         self,
         table: &PrintTable,

@@ -66,7 +66,7 @@ fn the_integer_decoders_agree_with_the_general_one_on_long_sentences() {
         // Sums of these are exact in f32, and seldom tie.
         let scores: Vec<i32> = (0..4 * len).map(|_| rng.i32(-40_000..40_000)).collect();
         let transitions: Vec<i32> =
-            (0..set.transitions()).map(|_| rng.i32(-9000..9000) * (len as i32 % 2)).collect();
+            (0..set.transitions()).map(|_| rng.i32(-9000..9000) * (len % 2)).collect();
         let floats = |values: &[i32]| values.iter().map(|&value| value as f32).collect::<Vec<_>>();
         let (mut path, mut ends) = (Vec::new(), Vec::new());
         Viterbi::default().decode(set, &floats(&scores), &floats(&transitions), &mut path);

@@ -32,7 +32,7 @@ const SHARE: usize = 8192;
 /// Characters that occur fewer times get no vector.
 const LEAST_COUNT: u64 = 5;
 /// The deviation of the finished vectors, which is what the supervised network does best with.
-const DEVIATION: f64 = 0.5;
+const DEVIATION: f64 = 1.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

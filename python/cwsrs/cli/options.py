@@ -39,7 +39,7 @@ Format = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="bakeoff, pd, ctb-seg, ctb-pos, ctb-tree, conllu or bmes. Default: told from the file.",
+        help="bakeoff, pd, ctb-seg, ctb-pos, ctb-tree, conllu or bmes. Default: detected.",
     ),
 ]
 TagColumn = Annotated[

@@ -1,6 +1,7 @@
 """`cwsrs segment`."""
 
 import codecs
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -8,17 +9,16 @@ from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from .._core import Error
 from ..progress import Progress
-from ..reading import STANDARD_STREAM, blocks, suffix
+from ..reading import STANDARD_STREAM, blocks
 from ..segmenter import Segmenter
 from ..writing import open_output
 from . import options
 
 _QUIET_SECONDS = 1.0
-_SEPARATORS = {"csv": ",;\t|", "tsv": "\t"}
 
 
 class Layout(str, Enum):
@@ -30,6 +30,7 @@ class Layout(str, Enum):
 class Table(str, Enum):
     csv = "csv"
     tsv = "tsv"
+    unquoted = "tsv-unquoted"
     jsonl = "jsonl"
 
 
@@ -60,7 +61,8 @@ def _text_blocks(files: list[str], encoding: str, meter: _Meter) -> Iterator[byt
 
 def _table_kind(files: list[str], given: Table | None) -> str:
     kinds = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".tsv": "tsv", ".tab": "tsv"}
-    found = {given.value if given else kinds.get(suffix(file), "csv") for file in files}
+    suffixes = (Path(file.lower().removesuffix(".gz")).suffix for file in files)
+    found = {given.value if given else kinds.get(suffix, "csv") for suffix in suffixes}
     if len(found) > 1:
         raise Error("the files are tables of different kinds; segment each kind by itself")
     return found.pop()
@@ -142,8 +144,13 @@ def segment(
         meter = _Meter(files, progress)
 
         def write(data: bytes) -> None:
-            out.write(data)
-            out.flush()
+            try:
+                out.write(data)
+                out.flush()
+            except BrokenPipeError:
+                # The reader has all that it wants, as `head` has. What is buffered goes nowhere.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), out.fileno())
+                raise Exit from None
 
         if column is None:
             source = _text_blocks(files, encoding, meter)
@@ -159,9 +166,9 @@ def segment(
         send = _marked(write, lambda: for_excel and (legacy or meter.has_mark))
         added = options.text(new_column or f"{column}_segmented")
         work = job.Job(segmenter, column, added, pos, threads, encoding, send, meter)
-        table = delimited.TableWriter(work, delimiter)
+        table = delimited.TableWriter(work, kind, delimiter)
         for file in files:
             if kind == "jsonl":
                 jsonl.add_field(work, file)
             else:
-                table.add_file(file, _SEPARATORS[kind])
+                table.add_file(file)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._core import Error
-from ..reading import StrPath, files_under
+from ..folders import files_under
+from ..reading import StrPath
 from .flat import join_tokens, read_bakeoff, split_token
 from .sentence import FormatError, Lines, Sentence, quoted
 

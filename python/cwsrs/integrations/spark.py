@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import Any, cast
 
 import pyarrow as pa
-from pyspark.sql import Column
-from pyspark.sql.functions import arrow_udf
+from pyspark.sql import Column, functions
 
 from ..segmenter import Segmenter
 
@@ -26,7 +25,7 @@ def _apply(column: Column | str, segmenter: Segmenter, tags: bool) -> Column:
         return (own.tag_batch if tags else own.cut_batch)(texts, threads=1)
 
     kind = "array<struct<word:string,tag:string>>" if tags else "array<string>"
-    return cast(Column, cast(Any, arrow_udf)(segment, kind)(column))
+    return cast(Column, cast(Any, functions).arrow_udf(segment, kind)(column))
 
 
 def cut(column: Column | str, segmenter: Segmenter | None = None) -> Column:

@@ -87,7 +87,7 @@ class Tokenizer:
         self.add_word(word, 0)
 
     def suggest_freq(self, segment: str | Iterable[str], tune: bool = False) -> int:
-        """The frequency with which `add_word` joins a word (1), or splits one given in parts (0)."""
+        """The frequency with which `add_word` joins a word (1), or splits one in parts (0)."""
         if tune:
             self._add([segment if isinstance(segment, str) else to_entry(Split(*segment))])
         return int(isinstance(segment, str))

@@ -4,13 +4,12 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from .._core import Error
 from ..reading import StrPath, blocks, display_name
 from ..segmenter import Segmenter
 
-_Row = TypeVar("_Row", str, list[str])
 _CHUNK_CHARACTERS = 1 << 18
 
 
@@ -35,16 +34,16 @@ class Job:
         return Error(f"{display_name(path)}: no column '{self.column}'; its columns are: {listed}")
 
     def segmented(
-        self, rows: Iterable[tuple[_Row, str | None] | None]
-    ) -> Iterator[list[tuple[_Row, Any]]]:
+        self, rows: Iterable[tuple[str, str | None] | None]
+    ) -> Iterator[list[tuple[str, Any]]]:
         """Chunks of the rows, each with its text's tokens but whitespace. `None` ends a chunk."""
         batch = self.segmenter.tag_batch if self.pos else self.segmenter.cut_batch
-        chunk: list[tuple[_Row, str | None]] = []
+        chunk: list[tuple[str, str | None]] = []
         size = 0
         for item in chain(rows, [None]):
             if item:
                 chunk.append(item)
-                size += 64 + (len(item[0]) if isinstance(item[0], str) else sum(map(len, item[0])))
+                size += 64 + len(item[0])
             if chunk and (item is None or size >= _CHUNK_CHARACTERS):
                 results = batch([text for _, text in chunk], threads=self.threads)
                 yield [
