@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import cwsrs
-from conftest import COMMAND, error_of, output_of
+from conftest import COMMAND, error_of, output_of, run
 from cwsrs.formats import read_corpus
 
 TEXT, CUT = "我们喜欢北京\n\n 今天 天气\n", "我们 喜欢 北京\n\n今天 天气\n"
@@ -20,6 +20,7 @@ TEXT, CUT = "我们喜欢北京\n\n 今天 天气\n", "我们 喜欢 北京\n\n�
         (TEXT.encode(), ()),
         (TEXT.rstrip().encode(), ()),
         (TEXT.replace("\n", "\r\n").encode("utf-8-sig"), ()),
+        (TEXT.replace("\n", "\r").encode(), ()),
         (TEXT.encode("utf-16"), ()),
         (TEXT.encode("utf-8-sig"), ("--encoding", "gbk")),
         (TEXT.encode("gbk"), ("--encoding", "cp936")),
@@ -142,6 +143,12 @@ def test_an_endless_line_is_refused_under_a_memory_cap():
         resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
     assert "line 1: longer than the limit" in error_of("segment", "/dev/zero", preexec_fn=capped)
+
+
+def test_the_plain_form_and_typers_agree(write, seg_model):
+    plain = output_of("segment", write(TEXT), "-m", seg_model, "--threads", 1)
+    assert plain == output_of("segment", write(TEXT), f"--model={seg_model}", "--threads=1") == CUT
+    assert run("segment", "--threads", 0).returncode == run("segment", "-o").returncode == 2
 
 
 def test_version_help_and_completion_are_there():

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import cwsrs
 from conftest import FIXTURES, output_of
+from cwsrs.formats import Sentence
 
 CASES = [json.loads(line) for line in (FIXTURES / "cases.jsonl").read_text("utf-8").splitlines()]
 # Only the model decides these kinds, and it may miss a few.
@@ -123,6 +124,13 @@ def test_a_model_without_tags_says_so(seg_model):
     ):
         with pytest.raises(cwsrs.Error, match="no part-of-speech tags"):
             call(["北京"])
+
+
+def test_whitespace_gets_a_tag_of_its_own_where_the_model_has_none_for_it():
+    segmenter = cwsrs.train(
+        [Sentence(["北京", "很", "大"], ["NR", "AD", "VA"])], task="pos"
+    ).segmenter
+    assert segmenter.tag("北京 大")[1] == (" ", "space")
 
 
 def test_search_mode_adds_the_known_words_inside_long_ones():

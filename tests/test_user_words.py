@@ -22,6 +22,11 @@ def test_a_word_inside_a_number_does_no_harm():
     assert cut("共13600个", "360") == ["共", "13600", "个"]
 
 
+def test_a_short_entry_leaves_a_character_that_is_an_entry_itself():
+    assert cut("这是我的书", "我的") == ["这", "是", "我的", "书"]
+    assert cut("这是我的书", "我的", "的") == ["这", "是", "我", "的", "书"]
+
+
 def test_a_split_is_forced():
     assert cut("我们喜欢北京", Split("北", "京")) == ["我们", "喜欢", "北", "京"]
     assert "图书馆" not in cut("他在图书馆", Split("图书馆"))

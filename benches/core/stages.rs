@@ -28,8 +28,7 @@ pub fn run(model: &Model, lines: &[Line]) {
         let rules = time(size, || texts.iter().for_each(|text| marks.scan(text)));
         let lookup = time(size, || {
             for text in &texts {
-                encoded.clear();
-                encoded.extend(text.iter().map(|&code| model.vocabulary.id(code)));
+                model.vocabulary.encode_into(text, &mut encoded);
                 black_box(&encoded);
             }
         });

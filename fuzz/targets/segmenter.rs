@@ -31,7 +31,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut parts =
         bytes.split(|&byte| byte == 255).map(|part| part.iter().map(code).collect::<Vec<u32>>());
     let mut text = parts.next().unwrap_or_default();
-    if mode == 255 {
+    // Long texts and patterns are slow, so a checksum keeps them rare.
+    let rare = bytes.iter().fold(1, |sum: u32, &byte| sum.wrapping_mul(31) ^ u32::from(byte)) % 997;
+    if rare == 0 {
         text = text.repeat(9000 / text.len().max(1));
     }
     let rules = [Rule::Prefer, Rule::Always, Rule::Never, Rule::Split(vec![1])];
@@ -43,7 +45,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if segmenter.set_user_words(&words).is_err() {
         return;
     }
-    if mode >= 250 {
+    if rare < 20 {
         segmenter.set_patterns(&["#[^#]*#|é.?".into()]).unwrap();
     }
 

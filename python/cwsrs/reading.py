@@ -96,6 +96,8 @@ def blocks(
             if end or (held and not raw):
                 line = decoder.lines + 1
                 unfinished[:], held = [b"".join([*unfinished, memoryview(text)[:end]])], 0
+                if not raw and line == 1:  # with no LF in the whole file, CR is what ends its lines
+                    unfinished[0] = unfinished[0].replace(b"\r", b"\n")
                 yield unfinished.pop()
             if not raw:
                 return

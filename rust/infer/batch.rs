@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 
 use super::segmenter::{Segmenter, Tokens, Worker};
 use crate::error::Error;
+use crate::text::rules::Kind;
 
 /// A text this long is shared among threads.
 pub const HUGE: usize = 1 << 18;
@@ -41,6 +42,11 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Whether the text last segmented has whitespace.
+    pub fn saw_space(&self) -> bool {
+        self.worker.marks.tokens.iter().any(|(_, kind)| *kind == Kind::Space)
+    }
+
     pub fn segment(
         &mut self,
         segmenter: &Segmenter,

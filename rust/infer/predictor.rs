@@ -90,8 +90,10 @@ impl Predictor {
         Some(self.tagger.get_or_init(|| Tagger::new(stored, &self.model.vocabulary, self.kernel())))
     }
 
+    /// Whitespace always has a tag: if none of the model's suits, the one after them.
     pub(super) fn tag_for(&self, kind: Kind) -> Option<u16> {
         self.kind_tags[kind as usize]
+            .or((kind == Kind::Space).then_some(self.model.labels.len() as u16))
     }
 
     /// Whether these characters are, most likely, a word that the model knows.

@@ -43,6 +43,15 @@ impl Renderer<'_> {
             decode_utf8(line, &mut text, &mut offsets);
             tokens.clear();
             context.segment(self.segmenter, &text, self.tags, &mut tokens);
+            if let Layout::Text { delimiter } = &self.layout
+                && let &[delimiter] = delimiter.as_bytes()
+                && !self.tags
+                && !context.saw_space()
+            {
+                let rest = &block.as_bytes()[line.as_ptr() as usize - block.as_ptr() as usize..];
+                plain(rest, &offsets, &tokens.ends, delimiter, &mut out);
+                continue;
+            }
             let words = spans(&tokens.ends).enumerate().map(|(index, span)| Word {
                 text: &line[offsets[span.start] as usize..offsets[span.end] as usize],
                 tag: tokens
@@ -61,6 +70,25 @@ impl Renderer<'_> {
         }
         out
     }
+}
+
+/// What [`delimited`] writes, for the usual line: no whitespace, no tags and a one-byte delimiter.
+/// `bytes` starts with the line.
+fn plain(bytes: &[u8], offsets: &[u32], ends: &[u32], delimiter: u8, out: &mut Vec<u8>) {
+    let (first, len) = (out.len(), offsets[offsets.len() - 1] as usize + ends.len().max(1));
+    out.resize(first + len + 16, 0);
+    let (line, mut start) = (&mut out[first..], 0);
+    for (index, &end) in ends.iter().enumerate() {
+        let end = offsets[end as usize] as usize;
+        // Copying a fixed 16 bytes takes no call; the next word overwrites the excess.
+        match bytes[start..].first_chunk::<16>() {
+            Some(some) if end - start <= 16 => line[start + index..][..16].copy_from_slice(some),
+            _ => line[start + index..end + index].copy_from_slice(&bytes[start..end]),
+        }
+        (line[end + index], start) = (delimiter, end);
+    }
+    line[len - 1] = b'\n';
+    out.truncate(first + len);
 }
 
 fn delimited<'a>(words: impl Iterator<Item = Word<'a>>, delimiter: &str, out: &mut Vec<u8>) {
@@ -98,18 +126,17 @@ fn json<'a>(words: impl Iterator<Item = Word<'a>>, out: &mut Vec<u8>) {
 /// A line with no words gives no sentence, since CoNLL-U has no empty one.
 fn conllu<'a>(words: impl Iterator<Item = Word<'a>>, text: &[u32], number: u64, out: &mut Vec<u8>) {
     // Tabs and line breaks are the format's own.
-    let plain = |codes: &[u32]| -> String {
+    let tame = |codes: &[u32]| -> String {
         codes.iter().map(|&c| if is_space(c) { ' ' } else { character(c) }).collect()
     };
     let mut id = 0;
     for word in words.filter(|word| !word.blank) {
         id += 1;
         if id == 1 {
-            writeln!(out, "# sent_id = {number}\n# text = {}", plain(text).trim())
-                .expect(IN_MEMORY);
+            writeln!(out, "# sent_id = {number}\n# text = {}", tame(text).trim()).expect(IN_MEMORY);
         }
         let spaced = text.get(word.span.end).is_none_or(|&code| is_space(code));
-        let (form, tag) = (plain(&text[word.span]), word.tag.unwrap_or("_"));
+        let (form, tag) = (tame(&text[word.span]), word.tag.unwrap_or("_"));
         let misc = if spaced { "_" } else { "SpaceAfter=No" };
         writeln!(out, "{id}\t{form}\t_\t_\t{tag}\t_\t_\t_\t_\t{misc}").expect(IN_MEMORY);
     }

@@ -21,8 +21,7 @@ impl Segmenter {
         let (ids, own) = (&mut worker.buffers.ids, &text[within.clone()]);
         let open = |span: &Range<usize>| gaps[span.start].max(gaps[span.end]) < Gap::Join;
         let first = found.len();
-        ids.clear();
-        ids.extend(own.iter().map(|&code| model.vocabulary.id(code)));
+        model.vocabulary.encode_into(own, ids);
         for start in 0..own.len() {
             // Letters and digits are folded into classes, so only Han words can be told exactly.
             let han = own[start..].iter().take(LONGEST).take_while(|&&code| is_han(code)).count();

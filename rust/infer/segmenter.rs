@@ -60,7 +60,7 @@ pub struct Segmenter {
     pub predictor: Arc<Predictor>,
     pub(super) user: Option<UserWords>,
     patterns: Patterns,
-    /// The model's tags, then those that only user words have.
+    /// The model's tags, then one for whitespace if none suits, then those that only user words have.
     pub tag_names: Vec<String>,
 }
 
@@ -76,12 +76,11 @@ struct Task<'a> {
 
 impl Segmenter {
     pub fn new(predictor: Arc<Predictor>) -> Self {
-        Self {
-            tag_names: predictor.model.labels.clone(),
-            predictor,
-            user: None,
-            patterns: Patterns::default(),
+        let mut tag_names = predictor.model.labels.clone();
+        if !tag_names.is_empty() && predictor.tag_for(Kind::Space) == Some(tag_names.len() as u16) {
+            tag_names.push("space".into());
         }
+        Self { tag_names, predictor, user: None, patterns: Patterns::default() }
     }
 
     /// The id of a tag, which is added if it is new. `NR` is the model's `nr` if it has no `NR`.
@@ -215,8 +214,7 @@ impl Segmenter {
         let Buffers { ids, lattice, labels, user, .. } = buffers;
         let (predictor, offset, first) = (&*self.predictor, span.start as u32, tokens.ends.len());
         let (text, gaps) = (&task.text[span.clone()], &task.marks.gaps[span.start..=span.end]);
-        ids.clear();
-        ids.extend(text.iter().map(|&code| predictor.model.vocabulary.id(code)));
+        predictor.model.vocabulary.encode_into(text, ids);
         let marked = &task.marks.tokens
             [task.marks.tokens.partition_point(|(token, _)| token.end <= offset)..];
         let marked =

@@ -36,7 +36,12 @@ pub struct UserWords {
     entries: Vec<(Option<u16>, u32)>,
     rules: Vec<Rule>,
     longest: usize,
+    /// The entries that are one Han character.
+    singles: foldhash::HashSet<u32>,
 }
+
+/// The margin, in nats, past which the model is sure of a cut.
+const SURE: f32 = 4.5;
 
 /// A piece of text that the model has cut.
 pub struct Piece<'a> {
@@ -105,7 +110,16 @@ impl UserWords {
                     entries[later as usize].0.or(entries[earlier as usize].0);
             },
         );
-        Ok(Self { trie, entries, rules, longest })
+        let singles = words.iter().filter(|word| {
+            word.text.len() == 1 && is_han(word.text[0]) && word.rule == Rule::Prefer
+        });
+        Ok(Self {
+            trie,
+            entries,
+            rules,
+            longest,
+            singles: singles.map(|word| word.text[0]).collect(),
+        })
     }
 
     pub fn tag(&self, found: &Found) -> Option<u16> {
@@ -161,7 +175,7 @@ impl UserWords {
         }
         cuts[0] = true;
         piece.ends.iter().for_each(|&end| cuts[(end - piece.offset) as usize] = true);
-        let judge = Judge { predictor, piece, cuts };
+        let judge = Judge { predictor, piece, cuts, singles: &self.singles };
 
         // Longer entries go first. Among equals, forced ones do, then those that the model agrees
         // with, then the leftmost.
@@ -217,6 +231,7 @@ struct Judge<'a> {
     predictor: &'a Predictor,
     piece: &'a Piece<'a>,
     cuts: &'a [bool],
+    singles: &'a foldhash::HashSet<u32>,
 }
 
 impl Judge<'_> {
@@ -228,9 +243,27 @@ impl Judge<'_> {
             Rule::Split(_) => bound < Gap::Join,
             Rule::Never => aligned && !self.cuts[span.start + 1..span.end].contains(&true),
             Rule::Prefer => {
-                bound < Gap::Join && (aligned || self.outweighs_the_model(span, lattice))
+                bound < Gap::Join
+                    && (aligned || self.outweighs_the_model(span, lattice))
+                    && !self.swallows_an_entry(span, lattice)
             }
         }
+    }
+
+    /// Whether a short entry would swallow a character that is an entry itself, and that the model
+    /// is sure stands alone. Word lists taken from corpora have both 做了 and 了.
+    fn swallows_an_entry(&self, span: &Range<usize>, lattice: &Scratch) -> bool {
+        let sure = |at: usize| {
+            at == span.start || at == span.end || self.predictor.reluctance(at, lattice) < -SURE
+        };
+        let alone = |at: usize| {
+            self.cuts[at]
+                && self.cuts[at + 1]
+                && self.singles.contains(&self.piece.text[at])
+                && sure(at)
+                && sure(at + 1)
+        };
+        !self.singles.is_empty() && (2..=3).contains(&span.len()) && span.clone().any(alone)
     }
 
     fn outweighs_the_model(&self, span: &Range<usize>, lattice: &Scratch) -> bool {

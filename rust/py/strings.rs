@@ -49,7 +49,7 @@ fn substring<'py>(
     }
 }
 
-const SLOT_BITS: u32 = 15;
+const SLOT_BITS: u32 = 16;
 /// Words are looked up this many at a time, so that their cache misses overlap.
 const GROUP: usize = 64;
 /// Ctrl-C is looked for after this many words.
@@ -67,8 +67,15 @@ static PAIRS: Mutex<Cache<usize>> = Mutex::new(Cache(Vec::new()));
 #[inline(always)]
 fn key(codes: &[u32], span: &std::ops::Range<usize>) -> u64 {
     const MASKS: [u64; 5] = [0, (1 << 21) - 1, (1 << 42) - 1, (1 << 63) - 1, 0];
-    let code = |index: usize| u64::from(codes[(span.start + index).min(codes.len() - 1)]) + 1;
-    (code(0) | code(1) << 21 | code(2) << 42) & MASKS[span.len().min(4)]
+    let three = match codes[span.start..] {
+        [a, b, c, ..] => [a, b, c],
+        [a, b] => [a, b, 0],
+        _ => [codes[span.start], 0, 0],
+    };
+    let [a, b, c] = three.map(u64::from);
+    // Each character counts from 1, so that NUL differs from none.
+    ((a | (b << 21) | (c << 42)) + (1 | (1 << 21) | (1 << 42)))
+        & MASKS[span.end.wrapping_sub(span.start).min(4)]
 }
 
 /// A text and its tokens.
@@ -106,8 +113,10 @@ impl<Tag: Copy + Default + PartialEq> Cache<Tag> {
         let mut places = [(0, 0); GROUP];
         for first in (0..cut.ends.len()).step_by(GROUP) {
             let places = &mut places[..GROUP.min(cut.ends.len() - first)];
-            for (place, index) in places.iter_mut().zip(first..) {
-                let key = key(cut.codes, &span(index));
+            let mut start = span(first).start;
+            for ((place, &end), index) in places.iter_mut().zip(&cut.ends[first..]).zip(first..) {
+                let key =
+                    key(cut.codes, &(std::mem::replace(&mut start, end as usize)..end as usize));
                 let hash = (key ^ tag(index).1 << 50).wrapping_mul(0x9E37_79B9_7F4A_7C15)
                     >> (64 - SLOT_BITS);
                 *place = (key, hash as usize & (size - 1));

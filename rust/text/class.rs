@@ -21,7 +21,7 @@ pub fn is_han(code: u32) -> bool {
 /// What Python's `str.isspace` accepts: Unicode's White_Space and the four ASCII separators.
 #[inline]
 pub fn is_space(code: u32) -> bool {
-    code <= 0x3000 && (character(code).is_whitespace() || (0x1C..=0x1F).contains(&code))
+    matches!(code, 0x9..=0xD | 0x1C..=0x20 | 0x85 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000)
 }
 
 /// The ASCII form of a full-width character.
@@ -61,6 +61,16 @@ pub fn fold(code: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn spaces_are_unicodes_and_the_separators() {
+        for code in 0..0x10000 {
+            assert_eq!(
+                is_space(code),
+                character(code).is_whitespace() || (0x1C..=0x1F).contains(&code)
+            );
+        }
+    }
 
     #[test]
     fn widths_digits_and_letters_fold() {

@@ -94,6 +94,18 @@ impl Vocabulary {
         self.id_of_folded(self.fold(code))
     }
 
+    /// Replace `ids` by those of `text`.
+    #[inline]
+    pub fn encode_into(&self, text: &[u32], ids: &mut Vec<u16>) {
+        ids.clear();
+        ids.extend(text.iter().map(|&code| self.common[usize::from(code as u16)]));
+        // These two checks vectorise, and nearly every text passes them.
+        let astral = text.iter().fold(0, |bits, code| bits | code) > 0xFFFF;
+        if astral || ids.iter().fold(false, |rare, &id| rare | (id == START)) {
+            ids.iter_mut().zip(text).for_each(|(id, &code)| *id = self.id(code));
+        }
+    }
+
     pub fn encode(&self, text: &str) -> Vec<u16> {
         text.chars().map(|c| self.id(c.into())).collect()
     }

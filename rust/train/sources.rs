@@ -209,8 +209,8 @@ pub fn build(
     let (mut sources, columns): (Vec<_>, Vec<_>) =
         fixed_sources(data, vocabulary, &mut entries).into_iter().unzip();
     let mut counted = Vec::new();
-    // Pairs cost time in every cut, and add nothing where outside word lists are given.
-    let pairs = (!data.lists.iter().any(|list| list.words)).then_some(Statistic::Pairs);
+    // Pairs cost time in every cut, and add nothing where there are word lists already.
+    let pairs = (!sources.iter().any(|source| source.words)).then_some(Statistic::Pairs);
     for statistic in [Statistic::Words].into_iter().chain(pairs).filter(|_| count_corpus) {
         sources.push(statistic.source());
         counted.push(Counted { statistic, tallies: Vec::new() });

@@ -3,46 +3,20 @@
 import os
 import signal
 import sys
-from typing import Annotated
 
-import typer
-
-from .._core import Error, __version__
-from . import corpora, models, segment
-
-app = typer.Typer(
-    help="Chinese word segmentation and part-of-speech tagging.",
-    epilog="Example: cwsrs segment input.txt -o output.txt",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    segment.segment,
-    models.train,
-    models.pretrain,
-    models.nearest,
-    models.info,
-    corpora.evaluate,
-    corpora.convert,
-):
-    app.command()(command)
+from .._core import Error
+from .arguments import plain_segment
 
 
-def _version(wanted: bool) -> None:
-    if wanted:
-        print(f"cwsrs {__version__}")
-        raise typer.Exit
+def _run() -> None:
+    if options := plain_segment(sys.argv[1:]):
+        from .segmenting import segment_files
 
+        segment_files(**options)
+    else:
+        from .app import app
 
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Typer takes the options that precede a command from this signature."""
+        app(prog_name="cwsrs")
 
 
 def _describe(error: Exception) -> str:
@@ -58,7 +32,9 @@ def main() -> None:
     # An exception, unlike the default, lets unfinished files be cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        app(prog_name="cwsrs")
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except (Error, OSError, MemoryError) as error:
         print(f"cwsrs: {_describe(error)}", file=sys.stderr)
         try:

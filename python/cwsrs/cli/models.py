@@ -8,6 +8,7 @@ from typer import Argument, Option
 from .._core import Error
 from ..segmenter import Segmenter
 from . import options
+from .arguments import argument_text
 
 
 def _path(help: str) -> Any:
@@ -150,7 +151,7 @@ def nearest(
     from ..embeddings import Embeddings
 
     table = Embeddings.load(embeddings, encoding=encoding)
-    for character in options.text(characters):
+    for character in argument_text(characters):
         try:
             found = table.nearest(character, count)
         except Error as error:

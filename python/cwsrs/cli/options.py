@@ -1,18 +1,8 @@
 """Options that several commands share."""
 
-import os
 from typing import Annotated
 
 from typer import Option
-
-
-def text(argument: str) -> str:
-    """An argument that is text rather than a path, read as UTF-8 whatever the locale."""
-    try:
-        return argument.encode().decode()
-    except UnicodeError:
-        return os.fsencode(argument).decode(errors="replace")
-
 
 ModelPath = Annotated[
     str | None,
