@@ -45,16 +45,6 @@ impl Simd for Avx2 {
         }
 
 
-        fn having(slots: &[u32; 64], mask: u32) -> u64 {
-            let (mask, mut lacking) = (_mm256_set1_epi32(mask as i32), 0);
-            for first in [0, 8, 16, 24, 32, 40, 48, 56] {
-                let bits = _mm256_and_si256(_mm256_loadu_si256(slots.as_ptr().add(first).cast()), mask);
-                let none = _mm256_cmpeq_epi32(bits, _mm256_setzero_si256());
-                lacking |= (_mm256_movemask_ps(_mm256_castsi256_ps(none)) as u64) << first;
-            }
-            !lacking
-        }
-
         fn splat(value: f32) -> __m256 { _mm256_set1_ps(value) }
         fn read(from: *const f32) -> __m256 { _mm256_loadu_ps(from) }
         fn write(to: *mut f32, values: __m256) { _mm256_storeu_ps(to, values) }

@@ -3,8 +3,9 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::Simd;
 use super::avx2::Avx2;
+use super::probe::{CLASS, CONTINUES};
+use super::{Candidate, Hit, Simd};
 
 pub struct Avx512;
 
@@ -42,13 +43,24 @@ impl Simd for Avx512 {
         fn find(slots: &[u32; 8], mask: u32, print: u32) -> usize { Avx2::find(slots, mask, print) }
 
 
-        fn having(slots: &[u32; 64], mask: u32) -> u64 {
-            let (mask, mut bits) = (_mm512_set1_epi32(mask as i32), 0);
-            for first in [0, 16, 32, 48] {
-                let some = _mm512_loadu_si512(slots.as_ptr().add(first).cast());
-                bits |= u64::from(_mm512_test_epi32_mask(some, mask)) << first;
+        fn sift(candidates: &mut [Candidate], hits: &mut [Hit]) -> (usize, usize) {
+            let (len, candidates, hits) = (candidates.len(), candidates.as_mut_ptr(), hits.as_mut_ptr());
+            let (class, continues) = (_mm512_set1_epi64(CLASS.into()), _mm512_set1_epi64(CONTINUES.into()));
+            let (mut found, mut alive, mut first) = (0, 0, 0);
+            // Both types are 64 bits with `at` in the upper half. Writes stay behind the reads.
+            while first < len {
+                let real = _bzhi_u32(0xFF, (len - first).min(8) as u32) as u8;
+                let own = _mm512_maskz_loadu_epi64(real, candidates.add(first).cast());
+                let slots = _mm512_maskz_loadu_epi64(real, hits.add(first).cast());
+                let (words, longer) = (_mm512_test_epi64_mask(slots, class), _mm512_test_epi64_mask(slots, continues));
+                let made = _mm512_mask_sub_epi32(own, 0x5555, _mm512_and_si512(slots, class), _mm512_set1_epi32(1));
+                _mm512_mask_storeu_epi64(hits.add(found).cast(), real, _mm512_maskz_compress_epi64(words, made));
+                _mm512_mask_storeu_epi64(candidates.add(alive).cast(), real, _mm512_maskz_compress_epi64(longer, own));
+                found += words.count_ones() as usize;
+                alive += longer.count_ones() as usize;
+                first += 8;
             }
-            bits
+            (found, alive)
         }
 
         fn splat(value: f32) -> __m512 { _mm512_set1_ps(value) }

@@ -13,13 +13,13 @@ macro_rules! dispatch {
         unsafe fn $name(kernel: Kernel, $($arg: $type),*) {
             use $crate::kernel::{self, Isa};
             #[cfg(target_arch = "x86_64")]
-            #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+            #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
             unsafe fn avx2($($arg: $type),*) {
                 // SAFETY: the caller's promise, and the instructions are enabled here.
                 unsafe { $body::<kernel::avx2::Avx2>($($arg),*) }
             }
             #[cfg(target_arch = "x86_64")]
-            #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,fma,bmi1,bmi2")]
+            #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,fma,bmi1,bmi2,popcnt")]
             unsafe fn avx512($($arg: $type),*) {
                 // SAFETY: the caller's promise, and the instructions are enabled here.
                 unsafe { $body::<kernel::avx512::Avx512>($($arg),*) }
@@ -97,7 +97,7 @@ impl Kernel {
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("fma") && has!("bmi1") && has!("bmi2") {
+            if has!("avx2") && has!("fma") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
                 kernels.push(Self(Isa::Avx2));
                 if has!("avx512f") && has!("avx512bw") && has!("avx512vl") {
                     kernels.push(Self(Isa::Avx512));
@@ -187,10 +187,11 @@ trait Simd {
 
     /// The first of eight slots whose bits under `mask` equal `print`; 8 if there is none.
     unsafe fn find(slots: &[u32; 8], mask: u32, print: u32) -> usize;
-    /// A bit for each slot that has any bit of `mask`.
+    /// Each candidate's slot is in the `class` of the hit with its index. Move the words to the front
+    /// of `hits` and what may grow to the front of `candidates`, and count both.
     #[inline(always)]
-    unsafe fn having(slots: &[u32; 64], mask: u32) -> u64 {
-        slots.iter().rev().fold(0, |bits, slot| bits << 1 | u64::from(slot & mask != 0))
+    unsafe fn sift(candidates: &mut [Candidate], hits: &mut [Hit]) -> (usize, usize) {
+        probe::sift(candidates, hits)
     }
 
     unsafe fn splat(value: f32) -> Self::Floats;

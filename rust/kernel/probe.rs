@@ -7,8 +7,8 @@ use super::scalar::Scalar;
 use super::{Aligned, Bits, Kernel, Simd, prefetch};
 
 const PRINT: u32 = !0x7FFF;
-const CONTINUES: u32 = 0x4000;
-const CLASS: u32 = 0x3FFF;
+pub(super) const CONTINUES: u32 = 0x4000;
+pub(super) const CLASS: u32 = 0x3FFF;
 
 /// Filled from the front. A full bucket overflows into the next, and some bucket is not full.
 type Bucket = [u32; 8];
@@ -23,9 +23,10 @@ pub struct Candidate {
 
 /// A position at which a string of some class starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(8))]
 pub struct Hit {
-    pub at: u32,
     pub class: u32,
+    pub at: u32,
 }
 
 /// Several tables in one allocation.
@@ -64,25 +65,14 @@ impl PrintTable {
         &self.slots.as_chunks().0[self.parts[part].0.clone()]
     }
 
-    /// Make a candidate of each pair in `ids`, and start to load its bucket.
-    #[inline]
-    pub fn aim_at_pairs(&self, part: usize, ids: &[u16], candidates: &mut [Candidate]) {
-        let (buckets, count) = (self.buckets(part), candidates.len());
-        let (firsts, seconds) = (&ids[..count], &ids[1..=count]);
-        for at in 0..count {
-            let hash = Self::extend(Self::extend(0, firsts[at]), seconds[at]);
-            candidates[at] = Candidate { hash, at: at as u32 };
-            prefetch(buckets.as_ptr().wrapping_add(home(buckets, hash)));
-        }
-    }
-
     /// Extend each candidate by `next[candidate.at]`, and start to load its bucket.
     #[inline]
     pub fn aim(&self, part: usize, next: &[u16], candidates: &mut [Candidate]) {
         let buckets = self.buckets(part);
         for candidate in candidates {
-            candidate.hash = Self::extend(candidate.hash, next[candidate.at as usize]);
-            prefetch(buckets.as_ptr().wrapping_add(home(buckets, candidate.hash)));
+            let hash = Self::extend(candidate.hash, next[candidate.at as usize]);
+            *candidate = Candidate { hash, ..*candidate };
+            prefetch(buckets.as_ptr().wrapping_add(home(buckets, hash)));
         }
     }
 
@@ -99,6 +89,19 @@ impl Kernel {
         *room = room.checked_sub(entries.len()).expect("the table has room");
         // SAFETY: no part is empty.
         unsafe { insert(self, &mut table.slots.as_chunks_mut().0[range.clone()], entries) }
+    }
+
+    /// Make a candidate of each pair in `ids`, and start to load its bucket.
+    #[inline]
+    pub fn aim_at_pairs(
+        self,
+        table: &PrintTable,
+        part: usize,
+        ids: &[u16],
+        candidates: &mut [Candidate],
+    ) {
+        // SAFETY: the loop is safe code.
+        unsafe { aim_at_pairs(self, table.buckets(part), ids, candidates) }
     }
 
     /// Look each candidate up. Words go to the front of
@@ -119,6 +122,7 @@ impl Kernel {
     }
 }
 
+dispatch!(fn aim_at_pairs(buckets: &[Bucket], ids: &[u16], candidates: &mut [Candidate]) => aim_at_all_pairs);
 dispatch!(fn insert(buckets: &mut [Bucket], entries: &[(u32, Option<u16>)]) => insert_all);
 dispatch!(fn probe(
     buckets: &[Bucket], candidates: &mut [Candidate], hits: &mut [Hit],
@@ -159,6 +163,20 @@ unsafe fn slot<S: Simd>(buckets: &[Bucket], hash: u32) -> u32 {
 }
 
 #[inline(always)]
+#[allow(clippy::extra_unused_type_parameters)]
+unsafe fn aim_at_all_pairs<S: Simd>(buckets: &[Bucket], ids: &[u16], candidates: &mut [Candidate]) {
+    let (firsts, seconds) = (&ids[..candidates.len()], &ids[1..=candidates.len()]);
+    // Apart, the first loop vectorises.
+    for at in 0..candidates.len() {
+        let hash = PrintTable::extend(PrintTable::extend(0, firsts[at]), seconds[at]);
+        candidates[at] = Candidate { hash, at: at as u32 };
+    }
+    for candidate in candidates {
+        prefetch(buckets.as_ptr().wrapping_add(home(buckets, candidate.hash)));
+    }
+}
+
+#[inline(always)]
 unsafe fn insert_all<S: Simd>(buckets: &mut [Bucket], entries: &[(u32, Option<u16>)]) {
     for &(hash, _) in entries {
         prefetch(buckets.as_ptr().wrapping_add(home(buckets, hash)));
@@ -184,29 +202,37 @@ unsafe fn probe_all<S: Simd>(
     hits: &mut [Hit],
     counts: &mut (usize, usize),
 ) {
-    // Matches are noted as bits and copied out afterwards. Were they copied out at once, the address
-    // of each write would hang on a read of the table, and the next read would wait for it on
-    // machines that do not let reads pass such writes, as many virtual ones do not.
-    let (mut found, mut alive, mut slots) = (0, 0, [0; 64]);
+    // All slots are read before any match is copied out. Otherwise the address of each write would
+    // hang on a read of the table, and the next read would wait for it on machines that do not let
+    // reads pass such writes, as many virtual ones do not.
+    for (candidate, hit) in candidates.iter().zip(hits.iter_mut()) {
+        // SAFETY: the caller has `S`.
+        hit.class = unsafe { slot::<S>(buckets, candidate.hash) };
+    }
+    // SAFETY: the caller has `S`, and `hits` is as long as `candidates`.
+    *counts = unsafe { S::sift(candidates, hits) };
+}
+
+/// [`Simd::sift`] for instruction sets that cannot compress a vector.
+#[inline(always)]
+pub(super) fn sift(candidates: &mut [Candidate], hits: &mut [Hit]) -> (usize, usize) {
+    let (mut found, mut alive) = (0, 0);
     for first in (0..candidates.len()).step_by(64) {
-        for (held, candidate) in slots.iter_mut().zip(&candidates[first..]) {
-            // SAFETY: the caller has `S`.
-            *held = unsafe { slot::<S>(buckets, candidate.hash) };
+        let slots = hits[first..candidates.len().min(first + 64)].iter().rev().map(|hit| hit.class);
+        let (words, longer) = slots.fold((0, 0), |(words, longer), slot| {
+            (
+                words * 2 + u64::from(slot & CLASS != 0),
+                longer * 2 + u64::from(slot & CONTINUES != 0),
+            )
+        });
+        for index in Bits(words).map(|bit| first + bit) {
+            hits[found] = Hit { class: (hits[index].class & CLASS) - 1, at: candidates[index].at };
+            found += 1;
         }
-        let real = u64::MAX >> 64_usize.saturating_sub(candidates.len() - first);
-        // SAFETY: the caller has `S`. Each bit is a candidate, neither count passes the
-        // candidate's index, and `hits` is as long as `candidates`.
-        unsafe {
-            for bit in Bits(S::having(&slots, CLASS) & real) {
-                let at = candidates.get_unchecked(first + bit).at;
-                *hits.get_unchecked_mut(found) = Hit { at, class: (slots[bit % 64] & CLASS) - 1 };
-                found += 1;
-            }
-            for bit in Bits(S::having(&slots, CONTINUES) & real) {
-                *candidates.get_unchecked_mut(alive) = *candidates.get_unchecked(first + bit);
-                alive += 1;
-            }
+        for index in Bits(longer).map(|bit| first + bit) {
+            candidates[alive] = candidates[index];
+            alive += 1;
         }
     }
-    *counts = (found, alive);
+    (found, alive)
 }

@@ -87,20 +87,24 @@ fn the_best_score_is_found_on_every_kernel() {
 #[test]
 fn probes_find_what_was_inserted_on_every_kernel() {
     let class = |id: u16| id.is_multiple_of(3).then_some(id % 100);
-    let words = (0..3000).filter_map(|id| Some((PrintTable::hash(&[id]), Some(class(id)?))));
-    let prefixes = (0..3000).step_by(2).map(|id| (PrintTable::hash(&[id]), None));
+    let words = (0..2999).filter_map(|id| Some((PrintTable::hash(&[id]), Some(class(id)?))));
+    let prefixes = (0..2999).step_by(2).map(|id| (PrintTable::hash(&[id]), None));
     let entries: Vec<_> = words.chain(prefixes).collect();
-    let ids: Vec<u16> = (0..3000).collect();
+    let ids: Vec<u16> = (0..2999).collect();
     for kernel in Kernel::available() {
         let mut table = PrintTable::with_capacities(&[10, entries.len()]);
+        let mut pairs = [Candidate::default(); 77];
+        kernel.aim_at_pairs(&table, 0, &ids, &mut pairs);
+        assert!(pairs.iter().zip(0..).all(|(pair, at)| *pair
+            == Candidate { hash: PrintTable::hash(&[at, at + 1]), at: at.into() }));
         kernel.insert(&mut table, 1, &entries);
-        let mut candidates: Vec<_> = (0..3000).map(|at| Candidate { hash: 0, at }).collect();
-        let mut hits = vec![Hit::default(); 3000];
+        let mut candidates: Vec<_> = (0..2999).map(|at| Candidate { hash: 0, at }).collect();
+        let mut hits = vec![Hit::default(); 2999];
         table.aim(1, &ids, &mut candidates);
         let (found, alive) = kernel.probe(&table, 1, &mut candidates, &mut hits);
-        let expected: Vec<_> = (0..3000).step_by(3).map(|at| Hit { at, class: at % 100 }).collect();
+        let expected: Vec<_> = (0..2999).step_by(3).map(|at| Hit { at, class: at % 100 }).collect();
         assert_eq!(hits[..found], expected, "{}", kernel.name());
-        assert!(candidates[..alive].iter().map(|c| c.at).eq((0..3000).step_by(2)));
+        assert!(candidates[..alive].iter().map(|c| c.at).eq((0..2999).step_by(2)));
         assert_eq!(table.class(1, PrintTable::hash(&[303])), Some(3));
     }
 }

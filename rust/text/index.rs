@@ -84,7 +84,7 @@ impl Index {
             self.table.aim(0, ids, candidates);
             (*found, _) = self.kernel.probe(&self.table, 0, candidates, singles);
         }
-        self.table.aim_at_pairs(1, ids, candidates);
+        self.kernel.aim_at_pairs(&self.table, 1, ids, candidates);
         probes.alive = count;
     }
 
