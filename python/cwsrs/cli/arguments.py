@@ -34,8 +34,8 @@ def plain_segment(arguments: list[str]) -> dict[str, Any] | None:
             options["pos"] = True
         elif argument in _VALUES and (value := next(rest, None)) is not None:
             options[_VALUES[argument]] = value
-        elif argument == "--threads" and (value := next(rest, "")) in map(str, range(1, 1025)):
-            options["threads"] = int(value)
+        elif argument == "--threads" and (count := next(rest, "")) in map(str, range(1, 1025)):
+            options["threads"] = int(count)
         elif argument == "-" or not argument.startswith("-"):
             options["files"].append(argument)
         else:
