@@ -186,8 +186,17 @@ mod tests {
         };
         let mut rng = Rng::with_seed(3);
         let weights: Vec<f32> = (0..ranker.parameters()).map(|_| rng.f32() * 4.0 - 2.0).collect();
-        let mut ids = || (0..24).map(|_| rng.u16(..6)).collect();
-        let mut windows = Windows { contexts: ids(), centres: ids() };
+        let mut windows = Windows::default();
+        while windows.centres.len() < 24 {
+            let [contexts, centres] = [(); 2].map(|()| vec![rng.u16(..6), rng.u16(..6)]);
+            let (pair, mut scratch) = (Windows { contexts, centres }, Scratch::default());
+            ranker.loss(&weights, &pair, &mut scratch);
+            // At the hinge itself the loss has no slope to measure.
+            if (scratch.scores[0] - scratch.scores[1] - 1.0).abs() > 0.05 {
+                windows.contexts.extend(pair.contexts);
+                windows.centres.extend(pair.centres);
+            }
+        }
         let measured: Vec<f64> = (0..weights.len())
             .map(|index| {
                 let nudged = |by: f32| {
