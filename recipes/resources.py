@@ -71,10 +71,10 @@ def _bucket(value: int, bounds: Sequence[int]) -> int:
     return sum(value >= bound for bound in bounds)
 
 
-def _is_rare(character: str) -> bool:
-    """Whether it is outside the 3,755 characters of GB 2312's first level, once simplified."""
-    encoded = folding().get(character, character).encode("gb2312", "ignore")
-    return not encoded or encoded[0] >= 0xD8
+def _has_rare_characters(word: str) -> bool:
+    """Whether two of them, once simplified, are outside the 3,755 of GB 2312's first level."""
+    encoded = (folding().get(char, char).encode("gb2312", "ignore") for char in word)
+    return sum(not code or code[0] >= 0xD8 for code in encoded) >= 2
 
 
 def word_lists(classes: bool = True) -> list[WordList]:
@@ -96,17 +96,16 @@ def word_lists(classes: bool = True) -> list[WordList]:
         for word, (count, kind) in dictionary("jieba").items()
     }
     # The second list is of phrases and newer words. Only the short ones earn their bytes, and only
-    # if they are attested or made of characters too rare for the network to have learnt.
-    cutword = {
-        word: 1
-        for word, (count, _) in dictionary("cutword-union").items()
-        if len(word) <= 3 and (count >= 4 or sum(map(_is_rare, word)) >= 2)
-    }
+    # if they are attested or of rare characters.
+    phrases = dictionary("cutword-union").items()
+    cutword = {w: 1 for w, (n, _) in phrases if len(w) <= 3 and (n >= 4 or _has_rare_characters(w))}
     kinds = {"NR": 1, "VV": 2}
     cutword |= {
         word: 2 + 3 * kinds.get(kind, 0) + _bucket(count, (2, 30))
         for word, (count, kind) in dictionary("cutword").items()
     }
+    # The network knows little of rare characters, so the list is all that it has to go by.
+    cutword |= dict.fromkeys(filter(_has_rare_characters, cutword), 11)
     return [
         WordList(name, {word: value if classes else 1 for word, value in words.items()})
         for name, words in (("jieba", jieba), ("cutword", cutword))

@@ -191,8 +191,9 @@ mod tests {
             let [contexts, centres] = [(); 2].map(|()| vec![rng.u16(..6), rng.u16(..6)]);
             let (pair, mut scratch) = (Windows { contexts, centres }, Scratch::default());
             ranker.loss(&weights, &pair, &mut scratch);
-            // At the hinge itself the loss has no slope to measure.
-            if (scratch.scores[0] - scratch.scores[1] - 1.0).abs() > 0.05 {
+            // Pairs on either side of the hinge in turn. At the hinge there is no slope to measure.
+            let side = if windows.centres.len() % 4 == 0 { 1.0 } else { -1.0 };
+            if (scratch.scores[0] - scratch.scores[1] - 1.0) * side > 0.05 {
                 windows.contexts.extend(pair.contexts);
                 windows.centres.extend(pair.centres);
             }
@@ -211,7 +212,7 @@ mod tests {
         let (mut scratch, mut gradient) = (Scratch::default(), vec![0.0; weights.len()]);
         ranker.loss(&weights, &windows, &mut scratch);
         ranker.descend(&weights, &mut windows, &mut scratch, &mut gradient);
-        assert!((2..24).contains(&windows.centres.len()), "some margins hold and some do not");
+        assert_eq!(windows.centres.len(), 12, "pairs whose margin holds are dropped");
         for (slope, measured) in gradient.iter().zip(measured) {
             assert!((f64::from(*slope) - measured).abs() < 5e-3, "{slope} is not {measured}");
         }
