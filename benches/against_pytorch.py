@@ -74,7 +74,7 @@ def pretraining(path: Path) -> None:
     real = windows[torch.randperm(len(windows))[:600_000]]
     corrupt = real.clone()
     corrupt[:, 2] = real[torch.randperm(len(real)), 2]
-    model = network(windows, 96, 1)
+    model = network(windows, 192, 1)
 
     def loss(part: slice) -> torch.Tensor:
         return (1 - model(real[part]) + model(corrupt[part])).relu().mean()

@@ -23,7 +23,7 @@ def sizes(
         name = "window size" if setting == "window" else "hidden units"
         axes.set(title=title, xlabel=name, xticks=values)
         axes.grid(alpha=0.3)
-    figure.axes[0].legend()
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right upper")
     figure.savefig(path, dpi=90)
 
 

@@ -12,8 +12,8 @@ use crate::text::rules::{Gap, Kind};
 use crate::text::vocabulary::{START, STOP};
 use crate::text::{Index, Probes};
 
-/// Characters are scored this many at a time, so that their hidden units stay in the L1 cache.
-const BLOCK: usize = 256;
+/// Characters are scored in blocks of about this many hidden units, which stay in the L1 cache.
+const BLOCK_UNITS: usize = 12_288;
 /// Room for a match's rows before the first position that is probed.
 const LEAD: usize = margin(1);
 
@@ -137,9 +137,10 @@ impl Predictor {
         padded.extend_from_slice(ids);
         padded.resize(padded.len() + radius.max(LONGEST), STOP);
 
-        let blocks = scores[done..].chunks_mut(BLOCK * groups);
-        for (scores, start) in blocks.zip((0..).step_by(BLOCK)) {
-            let end = ids.len().min(start + BLOCK);
+        let block = (BLOCK_UNITS / width).max(32);
+        let blocks = scores[done..].chunks_mut(block * groups);
+        for (scores, start) in blocks.zip((0..).step_by(block)) {
+            let end = ids.len().min(start + block);
             // Matches that start just outside the block still reach into it.
             let probed = start.saturating_sub(LONGEST)..ids.len().min(end + LEAD);
             let units = units.room((LEAD + probed.len() + reach(LONGEST)) * width);

@@ -12,10 +12,8 @@ use crate::text::lexicon::{LONGEST, first_rows, reach};
 const MAX_SCORE: f32 = (1 << 25) as f32;
 /// Far below any real score, and far above i32's limit.
 pub const FORBIDDEN: i32 = -(1 << 29);
-/// The sigmoid is tabulated at this many steps per unit of input, and outputs this for 1.
-const SIGMOID_STEPS: f32 = 128.0;
+/// What a sigmoid unit outputs for 1.
 const SIGMOID_ONE: f32 = 2048.0;
-const SIGMOID_RANGE: i32 = 1024;
 /// Table entries are folded this many at a time, so that no f32 copy of a table is ever held.
 const CHUNK: usize = 128;
 
@@ -30,8 +28,8 @@ pub struct Tables {
     /// Where each of those tables starts, and where the last ends.
     pub starts: Vec<usize>,
     pub bias: Aligned<i16>,
-    /// For a sigmoid: per unit, the factor (in 4096ths) from its value to a step; and the curve.
-    sigmoid: Option<(Vec<i32>, Vec<i16>)>,
+    /// For a sigmoid, the factor from each unit to its input.
+    sigmoid: Option<Vec<f32>>,
     /// Padded to a multiple of four rows, with rows that never win.
     output: Aligned<i16>,
     output_bias: Vec<i32>,
@@ -125,15 +123,9 @@ impl Tables {
                 (scales, 127.0 * (8 + shape.lookups().len() + match_rows) as f32, None)
             }
             Activation::Sigmoid => {
-                let step =
-                    |scale: &f32| (4096.0 * SIGMOID_STEPS / scale).round().min(65_535.0) as i32;
-                let height = |step: i32| SIGMOID_ONE / (1.0 + (-step as f32 / SIGMOID_STEPS).exp());
-                let curve = (-SIGMOID_RANGE..SIGMOID_RANGE).map(|step| height(step).round() as i16);
-                (
-                    vec![SIGMOID_ONE; hidden],
-                    SIGMOID_ONE,
-                    Some((scales.iter().map(step).collect(), curve.collect())),
-                )
+                let mut inverses: Vec<f32> = scales.iter().map(|scale| scale.recip()).collect();
+                inverses.resize(width, 0.0);
+                (vec![SIGMOID_ONE; hidden], SIGMOID_ONE, Some(inverses))
             }
         };
         let weights = || {
@@ -187,16 +179,8 @@ impl Tables {
     /// The activation and the output layer.
     #[inline]
     pub fn score(&self, units: &mut [i16], scores: &mut [[i32; 4]]) {
-        if let Some((steps, curve)) = &self.sigmoid {
-            let curve: &[i16; 2 * SIGMOID_RANGE as usize] =
-                curve[..].try_into().expect("it has this length");
-            for own in units.chunks_exact_mut(self.width) {
-                for (unit, step) in own.iter_mut().zip(steps) {
-                    let step = (i32::from(*unit) * step + 2048) >> 12;
-                    *unit = curve
-                        [(step.clamp(-SIGMOID_RANGE, SIGMOID_RANGE - 1) + SIGMOID_RANGE) as usize];
-                }
-            }
+        if let Some(scales) = &self.sigmoid {
+            self.kernel.squash(units, scales, SIGMOID_ONE);
         }
         self.kernel.project(
             units,

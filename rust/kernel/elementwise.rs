@@ -21,6 +21,13 @@ impl Kernel {
         unsafe { sigmoid(self, values) }
     }
 
+    /// Replace each of rows of units by `one` times the sigmoid of the unit times its column's scale,
+    /// to about three digits. Every kernel gives the same bits.
+    pub fn squash(self, units: &mut [i16], scales: &[f32], one: f32) {
+        // SAFETY: the loop is safe code.
+        unsafe { squash(self, units, scales, one) }
+    }
+
     /// For each pair `(to, from)`, add `scale` times that row of `source` to that row of `target`.
     pub fn add_rows(
         self,
@@ -55,6 +62,7 @@ impl Kernel {
 }
 
 dispatch!(fn sigmoid(values: &mut [f32]) => sigmoid_all);
+dispatch!(fn squash(units: &mut [i16], scales: &[f32], one: f32) => squash_all);
 dispatch!(fn add_rows(
     target: &mut [f32], scale: f32, source: &[f32], width: usize, pairs: &[(u32, u32)],
 ) => add_rows_all);
@@ -79,6 +87,23 @@ unsafe fn sigmoid_all<S: Simd>(values: &mut [f32]) {
         let series = 1.0 + rest * (1.0 + rest * (0.5 + rest * tail));
         let power = f32::from_bits(shifted.to_bits().wrapping_add(127) << 23);
         *value = 1.0 / (1.0 + power * series);
+    }
+}
+
+#[inline(always)]
+unsafe fn squash_all<S: Simd>(units: &mut [i16], scales: &[f32], one: f32) {
+    let half = one / 2.0;
+    for own in units.chunks_exact_mut(scales.len()) {
+        for (unit, scale) in own.iter_mut().zip(scales) {
+            // A Padé approximant of tanh(x / 2), which reaches 1 at the bound.
+            let x = f32::from(*unit) * scale;
+            let x = if x > 7.29 { 7.29 } else { x };
+            let x = if x < -7.29 { -7.29 } else { x };
+            let square = x * x;
+            let tanh = x * (15120.0 + square * (420.0 + square))
+                / (30240.0 + square * (3360.0 + square * 30.0));
+            *unit = (tanh * half + (half + ROUND)).to_bits() as i16;
+        }
     }
 }
 

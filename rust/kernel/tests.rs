@@ -148,6 +148,21 @@ fn the_sigmoid_is_accurate_on_every_kernel() {
 }
 
 #[test]
+fn the_integer_sigmoid_is_close_and_the_same_on_every_kernel() {
+    let squashed = |kernel: Kernel| {
+        let mut units: Vec<i16> = (-1600..1600).collect();
+        kernel.squash(&mut units, &[0.01; 64], 2048.0);
+        units
+    };
+    for (unit, x) in squashed(Kernel::SCALAR).into_iter().zip(-1600..) {
+        assert!((f32::from(unit) - 2048.0 / (1.0 + (-0.01 * x as f32).exp())).abs() < 2.0);
+    }
+    assert!(
+        Kernel::available().into_iter().all(|kernel| squashed(kernel) == squashed(Kernel::SCALAR))
+    );
+}
+
+#[test]
 fn updates_and_rounding_match_the_scalar_kernel() {
     let run = |kernel: Kernel| {
         let mut rng = Rng::with_seed(3);
