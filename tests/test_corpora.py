@@ -38,7 +38,7 @@ def test_maximum_matching_gets_the_bakeoffs_own_figures(data, write):
 
 def test_the_bundled_model_keeps_its_scores(data):
     scores = [cwsrs.evaluate(data / name).f_word for name in (PKU, MSR, *OTHERS)]
-    assert mean(scores) >= 0.89
+    assert mean(scores) >= 0.903
 
 
 def test_the_integer_predictor_is_within_a_tenth_of_the_f32_network(data):
