@@ -5,9 +5,6 @@
 ['我们', '喜欢', '北京']
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
 from ._core import Error, ModelError, __version__
 from .default import (
     cut,
@@ -20,20 +17,26 @@ from .default import (
     terms,
     tokenize,
 )
-from .segmenter import Segmenter
-from .tokens import Spans, Token
-from .userwords import Split, UserWord
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .embeddings import Embeddings
     from .evaluation import evaluate
     from .pretraining import pretrain
     from .scoring import score
+    from .segmenter import Segmenter
+    from .tokens import Spans, Token
     from .training import train
+    from .userwords import Split, UserWord
 else:
-    # Those who only segment should not wait for these modules, or for numpy.
+    # A first cut should not wait for these modules, or for numpy.
     _LAZY = {
         "Embeddings": "embeddings",
+        "Segmenter": "segmenter",
+        "Spans": "tokens",
+        "Split": "userwords",
+        "Token": "tokens",
+        "UserWord": "userwords",
         "evaluate": "evaluation",
         "pretrain": "pretraining",
         "score": "scoring",
@@ -41,9 +44,14 @@ else:
     }
 
     def __getattr__(name: str) -> object:
+        from importlib import import_module
+
         if name not in _LAZY:
             raise AttributeError(f"module 'cwsrs' has no attribute '{name}'")
-        return getattr(import_module(f".{_LAZY[name]}", __name__), name)
+        return globals().setdefault(name, getattr(import_module(f".{_LAZY[name]}", __name__), name))
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LAZY})
 
 
 __all__ = [

@@ -1,18 +1,38 @@
 """The package's functions: the methods of a `Segmenter` with the bundled model, loaded on use."""
 
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache
-from typing import Any
+from __future__ import annotations
 
-from .segmenter import Segmenter
-from .tokens import Spans, Token
+from . import models
+from ._core import Engine
 
-_default = cache(Segmenter)
+# Importing `typing` and the rest takes about as long as loading the model, and `cut` needs neither.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Iterator
+    from typing import Any
+
+    from .segmenter import Segmenter
+    from .tokens import Spans, Token
+
+_engine: Engine | None = None
+_segmenter: Segmenter | None = None
+
+
+def _default() -> Segmenter:
+    global _segmenter
+    if _segmenter is None:
+        from .segmenter import Segmenter
+
+        _segmenter = Segmenter()
+    return _segmenter
 
 
 def cut(text: str) -> list[str]:
     """The words of `text`. Joined, they are `text`."""
-    return _default()._engine.cut(text)
+    global _engine
+    if _engine is None:
+        _engine = Engine(models.bundled(), (), ())
+    return _engine.cut(text)
 
 
 def tag(text: str | Iterable[str]) -> list[tuple[str, str]]:

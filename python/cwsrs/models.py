@@ -1,15 +1,15 @@
 """Loading model files."""
 
+from __future__ import annotations
+
 import os
-from functools import cache
 
 from ._core import Model, ModelError
-from .reading import StrPath
 
 BUNDLED = os.path.join(os.path.dirname(__file__), "data", "bundled.safetensors")
 
 
-def load(path: StrPath, exact: bool = False) -> Model:
+def load(path: str | os.PathLike[str], exact: bool = False) -> Model:
     """Read, check and compile a model. With `exact`, it runs in f32."""
     # Python's own error for a missing file or a folder names the path.
     open(path, "rb").close()
@@ -19,6 +19,11 @@ def load(path: StrPath, exact: bool = False) -> Model:
         raise ModelError(f"{os.fspath(path)}: {error}") from None
 
 
-@cache
+_bundled: Model | None = None
+
+
 def bundled() -> Model:
-    return load(BUNDLED)
+    global _bundled
+    if _bundled is None:
+        _bundled = load(BUNDLED)
+    return _bundled

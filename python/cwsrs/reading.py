@@ -9,6 +9,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import cast
 
 from ._core import Decoder, Error
@@ -56,7 +57,7 @@ def _open(path: StrPath) -> AbstractContextManager[io.BufferedIOBase]:
         import gzip
 
         return gzip.open(path)
-    return open(path, "rb")
+    return Path(path).open("rb")
 
 
 def _would_wait(file: io.BufferedIOBase) -> bool:

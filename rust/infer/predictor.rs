@@ -45,6 +45,8 @@ pub struct Predictor {
 pub struct Scratch {
     /// Per character, four scores for each label.
     scores: Vec<[i32; 4]>,
+    /// How many of them are in use. The rest are left as they are, not cleared.
+    len: usize,
     padded: Vec<u16>,
     units: Aligned<i16>,
     probes: Probes,
@@ -52,6 +54,16 @@ pub struct Scratch {
     viterbi: Viterbi,
     floats: Vec<f32>,
     path: Vec<u16>,
+}
+
+impl Scratch {
+    fn extend(&mut self, count: usize) -> std::ops::Range<usize> {
+        self.len += count;
+        if self.scores.len() < self.len {
+            self.scores.resize(self.len, [0; 4]);
+        }
+        self.len - count..self.len
+    }
 }
 
 impl Predictor {
@@ -104,27 +116,29 @@ impl Predictor {
 
     /// Forget the scores so far.
     pub fn begin(&self, scratch: &mut Scratch) {
-        scratch.scores.clear();
+        scratch.len = 0;
     }
 
     /// Append even scores for characters that the network is not to see.
     pub fn skip(&self, count: usize, scratch: &mut Scratch) {
-        scratch.scores.resize(scratch.scores.len() + count * self.tables.groups(), [0; 4]);
+        let added = scratch.extend(count * self.tables.groups());
+        scratch.scores[added].fill([0; 4]);
     }
 
     /// Append the scores of a run of characters, which the network sees as one sentence.
     pub fn score(&self, ids: &[u16], scratch: &mut Scratch) {
         let tables = &self.tables;
-        let (width, groups, done) = (tables.width, tables.groups(), scratch.scores.len());
-        self.skip(ids.len(), scratch);
+        let (width, groups) = (tables.width, tables.groups());
+        let added = scratch.extend(ids.len() * groups);
         let Scratch { scores, padded, units, probes, .. } = scratch;
+        let scores = &mut scores[added];
         if self.exact {
             let exact = self
                 .model
                 .exact_scores(tables.kernel, ids)
                 .into_iter()
                 .map(|score| (score * tables.unit).round() as i32);
-            return scores[done..]
+            return scores
                 .as_flattened_mut()
                 .iter_mut()
                 .zip(exact)
@@ -138,7 +152,7 @@ impl Predictor {
         padded.resize(padded.len() + radius.max(LONGEST), STOP);
 
         let block = (BLOCK_UNITS / width).max(32);
-        let blocks = scores[done..].chunks_mut(block * groups);
+        let blocks = scores.chunks_mut(block * groups);
         for (scores, start) in blocks.zip((0..).step_by(block)) {
             let end = ids.len().min(start + block);
             // Matches that start just outside the block still reach into it.
@@ -219,7 +233,8 @@ impl Predictor {
         ends: &mut Vec<u32>,
         labels: &mut Vec<u16>,
     ) {
-        let Scratch { scores, trace, viterbi, floats, path, .. } = scratch;
+        let Scratch { scores, len, trace, viterbi, floats, path, .. } = scratch;
+        let scores = &scores[..*len];
         if self.model.task() != Task::Joint {
             return self.boundaries.decode(scores, offset, trace, ends);
         }

@@ -237,12 +237,17 @@ impl Segmenter {
         }
         predictor.score(&ids[done..], lattice);
         if task.marks.any {
-            for (some, first) in gaps[1..text.len()].chunks(16).zip((1..).step_by(16)) {
-                if some.iter().fold(0, |any, &gap| any | gap as u8) != 0 {
-                    let marked = some.iter().zip(first..).filter(|&(&gap, _)| gap != Gap::Free);
-                    marked.for_each(|(&gap, at)| predictor.constrain(at, gap, lattice));
+            let mut constrain = |some: &[Gap], first: usize| {
+                let marked = some.iter().zip(first..).filter(|&(&gap, _)| gap != Gap::Free);
+                marked.for_each(|(&gap, at)| predictor.constrain(at, gap, lattice));
+            };
+            let (eights, rest) = gaps[1..text.len()].as_chunks::<8>();
+            for (eight, first) in eights.iter().zip((1..).step_by(8)) {
+                if u64::from_ne_bytes(eight.map(|gap| gap as u8)) != 0 {
+                    constrain(eight, first);
                 }
             }
+            constrain(rest, text.len() - rest.len());
         }
         labels.clear();
         predictor.decode(offset, lattice, &mut tokens.ends, labels);
