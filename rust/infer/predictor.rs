@@ -13,7 +13,7 @@ use crate::text::vocabulary::{START, STOP};
 use crate::text::{Index, Probes};
 
 /// Characters are scored in blocks of about this many hidden units, which stay in the L1 cache.
-const BLOCK_UNITS: usize = 12_288;
+const BLOCK_UNITS: usize = 8192;
 /// Room for a match's rows before the first position that is probed.
 const LEAD: usize = margin(1);
 
@@ -182,7 +182,7 @@ impl Predictor {
                 gather(units, start, end);
             } else {
                 // Arithmetic fills the time that each round of probes waits for memory.
-                let middle = start.midpoint(end);
+                let middle = start + (end - start) * 2 / 3;
                 index.begin(text, probed.len(), probes);
                 gather(units, start, middle);
                 index.advance(text, 2, probes);

@@ -39,8 +39,7 @@ impl Boundaries {
         }
     }
 
-    /// Append `offset` plus the end of each word of the best valid path to `ends`. Scores are
-    /// within ±2²⁶, but for those of about −2²⁹ that forbid a cut, or a join, before a character.
+    /// Append `offset` plus the end of each word of the best valid path to `ends`.
     pub fn decode(&self, scores: &[[i32; 4]], offset: u32, trace: &mut Trace, ends: &mut Vec<u32>) {
         let Some((first, rest)) = scores.split_first() else { return };
         let Trace { steps, choices, cuts } = trace;
@@ -87,8 +86,7 @@ impl Boundaries {
     }
 }
 
-/// With no transition scores, all that matters of a path is whether it has just ended a word,
-/// and only the lead of the best that has over the best that has not.
+/// With no transition scores, all that matters of a path is whether it has just ended a word.
 #[inline(always)]
 fn two_states(
     first: &[i32; 4],
@@ -96,16 +94,17 @@ fn two_states(
     choices: &mut Vec<[u64; 2]>,
     cuts: &mut Vec<u64>,
 ) {
-    let mut lead = first[S].wrapping_sub(first[B]);
+    let (mut ended, mut open) = (i64::from(first[S]), i64::from(first[B]));
     choices.clear();
     for some in rest.chunks(64) {
         // Whether a word starts at each character: if one ends there, and if none does.
         let (mut if_ends, mut if_not) = (0, 0);
         for scores in some {
-            let (single, begins) = (lead.wrapping_add(scores[S]), lead.wrapping_add(scores[B]));
-            if_ends = if_ends * 2 + u64::from(single > scores[E]);
-            if_not = if_not * 2 + u64::from(begins > scores[I]);
-            lead = single.max(scores[E]).wrapping_sub(begins.max(scores[I]));
+            let (single, end) = (ended + i64::from(scores[S]), open + i64::from(scores[E]));
+            let (begin, inside) = (ended + i64::from(scores[B]), open + i64::from(scores[I]));
+            if_ends = if_ends * 2 + u64::from(single > end);
+            if_not = if_not * 2 + u64::from(begin > inside);
+            (ended, open) = (single.max(end), begin.max(inside));
         }
         choices.push([if_ends, if_not]);
     }
