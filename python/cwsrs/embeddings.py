@@ -74,11 +74,11 @@ class Embeddings:
         return cls("".join(vectors), table, entries - len(vectors))
 
     def save(self, path: StrPath) -> None:
-        rows = [f"{len(self.characters)} {self.dimension}"]
-        for character, vector in zip(self.characters, self.vectors.tolist(), strict=True):
-            rows.append(" ".join([character, *(f"{value:.5f}" for value in vector)]))
         with open_output(path) as file:
-            file.write("\n".join([*rows, ""]).encode())
+            file.write(f"{len(self.characters)} {self.dimension}\n".encode())
+            for character, vector in zip(self.characters, self.vectors, strict=True):
+                values = " ".join(f"{value:.5f}" for value in vector.tolist())
+                file.write(f"{character} {values}\n".encode())
 
     def nearest(self, character: str, count: int = 10) -> list[tuple[str, float]]:
         """The characters most like this one, with their cosine similarity."""

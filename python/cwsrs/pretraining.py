@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from ._core import Error, Pretrainer
 from .embeddings import Embeddings
 from .progress import Progress
@@ -113,7 +111,7 @@ def pretrain(
             report.note(f"resuming at {trainer.progress[0] / trainer.progress[1]:.0%}")
         speed = _run(trainer, checkpoint, checkpoint_seconds, report)
         loss, (characters, values) = trainer.held_out_loss(), trainer.embeddings()
-        embeddings = Embeddings(characters, np.array(values, np.float32).reshape(-1, dimension))
+        embeddings = Embeddings(characters, values.reshape(-1, dimension))
         embeddings.save(output)
         checkpoint.unlink(missing_ok=True)
         report.note(f"{len(characters)} characters, {_status(speed, loss)}")

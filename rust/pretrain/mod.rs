@@ -29,8 +29,7 @@ const STEP_BLOCKS: u64 = 128;
 const PASS_BLOCKS: usize = 8;
 /// The weights are updated in shares of this many.
 const SHARE: usize = 8192;
-/// Characters that occur fewer times get no vector.
-const LEAST_COUNT: u64 = 5;
+
 /// The deviation of the finished vectors, which is what the supervised network does best with.
 const DEVIATION: f64 = 1.0;
 
@@ -85,7 +84,7 @@ impl Pretrainer {
             Input,
             "passes and learning_rate must be above 0"
         );
-        let text = Text::open(text, LEAST_COUNT)?;
+        let text = Text::open(text)?;
         let ranker = Ranker { kernel, rows: text.vocabulary.size(), dimension, window, hidden };
         let shard = |_| {
             let gradient = Aligned::zeros(ranker.parameters());

@@ -15,6 +15,10 @@ use crate::text::vocabulary::{MAX_CHARACTERS, RESERVED, START, STOP};
 
 /// Windows are read this many at a time.
 pub const BLOCK: usize = 64;
+/// A character gets a vector if it occurs this often, and at least once in so many characters.
+/// The second bound keeps the table from growing with the text.
+const LEAST_COUNT: u64 = 5;
+const RAREST: u64 = 4_000_000;
 const HELD_OUT_BLOCKS: u64 = 512;
 /// The size of the table that corrupt characters are drawn from.
 const NOISE: usize = 1 << 18;
@@ -43,8 +47,8 @@ fn code_points(bytes: &[u8]) -> impl Iterator<Item = u32> {
 }
 
 impl Text {
-    /// `path` holds UTF-32LE. Characters that occur fewer than `least` times become unknown.
-    pub fn open(path: &Path, least: u64) -> Result<Self> {
+    /// `path` holds UTF-32LE. Rare characters become unknown.
+    pub fn open(path: &Path) -> Result<Self> {
         let (mut counts, mut digest, mut len) = (vec![0_u64; char::MAX as usize + 1], 0, 0);
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
         while (&mut file).take(1 << 20).read_to_end(&mut bytes)? > 0 {
@@ -64,6 +68,7 @@ impl Text {
         let mut folded: Vec<_> = folded.into_iter().collect();
         folded.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         ensure!(folded.len() >= 2, Input, "the text has fewer than two different characters");
+        let least = LEAST_COUNT.max(len / RAREST);
         // A text too small to have frequent characters keeps all that it has.
         let least = if folded[1].1 < least { 1 } else { least };
         folded.retain(|&(_, count)| count >= least);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use super::{TICK, from_json, interruptible};
@@ -54,8 +55,11 @@ impl Pretrainer {
         Ok(self.0.resume(checkpoint)?)
     }
 
-    fn embeddings(&self) -> PyResult<(String, Vec<f32>)> {
+    fn embeddings<'py>(&self, py: Python<'py>) -> PyResult<(String, Bound<'py, PyArray1<f32>>)> {
         let (characters, vectors) = self.0.embeddings()?;
-        Ok((characters.iter().map(|&code| character(code)).collect(), vectors))
+        Ok((
+            characters.iter().map(|&code| character(code)).collect(),
+            PyArray1::from_vec(py, vectors),
+        ))
     }
 }
