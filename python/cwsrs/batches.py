@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-_CHUNK_CHARACTERS = 1 << 18
+CHUNK_CHARACTERS = 1 << 18
 
 
 def is_arrow(texts: object) -> bool:
@@ -36,6 +36,6 @@ def chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
         size += 16 + (len(item) if isinstance(item, str) else 0)
         if size >= limit:
             yield chunk
-            chunk, size, limit = [], 0, min(2 * max(size, limit), _CHUNK_CHARACTERS)
+            chunk, size, limit = [], 0, min(2 * max(size, limit), CHUNK_CHARACTERS)
     if chunk:
         yield chunk

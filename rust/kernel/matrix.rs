@@ -29,6 +29,11 @@ impl<'a> Matrix<'a> {
     }
 }
 
+/// Copy row `from` over row `to`, where rows have `width` values.
+pub fn copy_row<T: Copy>(values: &mut [T], width: usize, from: usize, to: usize) {
+    values.copy_within(from * width..(from + 1) * width, to * width);
+}
+
 impl Kernel {
     /// `sum += scale × a × b`. At most one of the two is transposed.
     pub fn multiply(self, sum: &mut [f32], scale: f32, a: Matrix, b: Matrix) {

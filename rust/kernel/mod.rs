@@ -70,7 +70,7 @@ mod tests;
 pub use aligned::{Aligned, prefer_huge_pages};
 pub use elementwise::AdamStep;
 pub use integer::LANES;
-pub use matrix::Matrix;
+pub use matrix::{Matrix, copy_row};
 pub use probe::{Candidate, Hit, PrintTable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

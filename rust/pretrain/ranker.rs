@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::text::Windows;
-use crate::kernel::{Aligned, Kernel, Matrix};
+use crate::kernel::{Aligned, Kernel, Matrix, copy_row};
 
 /// The sizes of the network, whose parameters lie in one array: first the dense layers, then the
 /// embeddings. The output has no bias, which would cancel in equation 13.
@@ -123,16 +123,13 @@ impl Ranker {
         let ([context, centre, _, output], _) = self.split(weights);
         let ([by_context, by_centre, by_bias, by_output], by_embedding) = self.split_mut(gradient);
         let Scratch { contexts, centres, shared, units, scores, by_input, pairs } = scratch;
-        fn shift<T: Copy>(values: &mut [T], width: usize, from: usize, to: usize) {
-            values.copy_within(from * width..(from + 1) * width, to * width);
-        }
         let mut kept = 0;
         for (pair, _) in scores.chunks_exact(2).enumerate().filter(|(_, s)| s[0] - s[1] < 1.0) {
-            shift(contexts, self.context(), pair, kept);
-            shift(centres, 2 * dimension, pair, kept);
-            shift(units, 2 * hidden, pair, kept);
-            shift(&mut windows.contexts, window - 1, pair, kept);
-            shift(&mut windows.centres, 2, pair, kept);
+            copy_row(contexts, self.context(), pair, kept);
+            copy_row(centres, 2 * dimension, pair, kept);
+            copy_row(units, 2 * hidden, pair, kept);
+            copy_row(&mut windows.contexts, window - 1, pair, kept);
+            copy_row(&mut windows.centres, 2, pair, kept);
             kept += 1;
         }
         windows.contexts.truncate(kept * (window - 1));

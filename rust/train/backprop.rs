@@ -1,6 +1,6 @@
 //! The chain rule, from tag scores back to the lookup tables.
 
-use crate::kernel::{Aligned, Kernel, Matrix};
+use crate::kernel::{Aligned, Kernel, Matrix, copy_row};
 use crate::model::Network;
 use crate::model::network::{Activation, Inputs, Pass};
 
@@ -42,9 +42,6 @@ impl Backward {
     /// Drop the positions that have no gradient. Under PSA that is every one tagged right,
     /// which is why its epochs are so much shorter.
     fn drop_idle(&mut self, network: &Network, inputs: &mut Inputs, pass: &mut Pass) {
-        fn shift<T: Copy>(values: &mut [T], width: usize, from: usize, to: usize) {
-            values.copy_within(from * width..(from + 1) * width, to * width);
-        }
         let shape = &network.shape;
         let (lookups, window) = (shape.lookups().len(), shape.inputs());
         let mut kept = 0;
@@ -54,10 +51,10 @@ impl Backward {
             let busy = row.iter().fold(false, |busy, &slope| busy | (slope != 0.0));
             self.moved.push(busy.then_some(kept as u32));
             if busy && kept < position {
-                shift(&mut self.by_score, shape.outputs, position, kept);
-                shift(&mut pass.units, shape.hidden, position, kept);
-                shift(&mut pass.windows, window, position, kept);
-                shift(&mut inputs.rows, lookups, position, kept);
+                copy_row(&mut self.by_score, shape.outputs, position, kept);
+                copy_row(&mut pass.units, shape.hidden, position, kept);
+                copy_row(&mut pass.windows, window, position, kept);
+                copy_row(&mut inputs.rows, lookups, position, kept);
             }
             kept += usize::from(busy);
         }

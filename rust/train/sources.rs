@@ -13,7 +13,7 @@ use crate::text::lexicon::{LONGEST, MAX_SOURCES, Source, first_rows};
 use crate::text::vocabulary::RESERVED;
 use crate::text::{Lexicon, Vocabulary};
 
-const FOLDS: usize = 10;
+pub const FOLDS: usize = 10;
 
 /// A string of the lexicon in the training text.
 #[derive(Clone, Copy)]

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::corpus::Sentence;
 use super::learner::{Batch, Examples};
+use super::sources::FOLDS;
 use super::weights;
 use crate::error::Result;
 use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
@@ -15,7 +16,6 @@ use crate::model::words::{
 };
 use crate::model::{Model, WordModel};
 
-const FOLDS: usize = 10;
 const LONG_SENTENCE: usize = 40;
 /// A word needs this many occurrences to get a row of its own,
 const FREQUENT: usize = 16;

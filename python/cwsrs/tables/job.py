@@ -7,10 +7,9 @@ from itertools import chain
 from typing import Any
 
 from .._core import Error
+from ..batches import CHUNK_CHARACTERS
 from ..reading import StrPath, blocks, display_name
 from ..segmenter import Segmenter
-
-_CHUNK_CHARACTERS = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Job:
             if item:
                 chunk.append(item)
                 size += 64 + len(item[0])
-            if chunk and (item is None or size >= _CHUNK_CHARACTERS):
+            if chunk and (item is None or size >= CHUNK_CHARACTERS):
                 results = batch([text for _, text in chunk], threads=self.threads)
                 yield [
                     (row, found and [t for t in found if not (t[0] if self.pos else t).isspace()])
