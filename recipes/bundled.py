@@ -6,64 +6,43 @@ gives the method and the time that it takes.
 
 import argparse
 import time
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Any
-
-import numpy as np
 
 import corpora
 import cwsrs
 import resources
 from cwsrs.formats import Sentence
+from lessons import Lessons
 from names import join_names
 from store import remembered
 
-# The last lines of People's Daily are for development; nothing is trained on them.
-HELD_OUT = 500
-SHARD = 20_000
-SHARDS = 10
-SETTINGS = {"hidden": 32, "epochs": 8, "character_dropout": 0.04}
+# The last lines of People's Daily are for development. Neither the teacher nor the bundled model
+# learns from them.
+HELD_OUT = 1000
+SETTINGS = {"epochs": 8, "batch": 2048, "character_dropout": 0.02, "lexicon_dropout": 0.02}
 
 
 class Recipe:
     def __init__(self, data: Path, work: Path) -> None:
         self.data, self.work = data, work
-        self.published = corpora.read(data, corpora.PEOPLES_DAILY)
-        self.joined = [
-            Sentence(*join_names(list(s.words), list(s.tags or ()))) for s in self.published
-        ]
-        self.pku = corpora.read(data, corpora.PKU_TRAIN)
+        published = corpora.read(data, corpora.PEOPLES_DAILY)
+        self.joined = [Sentence(*join_names(list(s.words), list(s.tags or ()))) for s in published]
+        standards = {"published": published[:-HELD_OUT], "joined": self.joined[:-HELD_OUT]}
+        self.lessons = Lessons(standards, data / corpora.RAW, work)
         work.mkdir(parents=True, exist_ok=True)
 
-    def taught(self, head: str) -> Iterator[tuple[str, bytes]]:
-        """Raw sentences with the scores of one of the teacher's heads."""
-        raw, model = resources.raw_sentences(self.data / corpora.RAW), None
-        for shard in range(SHARDS):
-            texts, path = (
-                raw[shard * SHARD : (shard + 1) * SHARD],
-                self.work / f"scores-{shard:03}.npz",
-            )
-            if not path.exists():
-                import teacher
-
-                model = model or teacher.tuned(
-                    {"joined": _words(self.joined), "published": _words(self.published)},
-                    {"pku": _words(self.pku)},
-                    self.work / "teacher.pt",
-                )
-                np.savez(self.work / "draft.npz", **teacher.score(model, texts))
-                (self.work / "draft.npz").replace(path)
-                print(f"scored shard {shard + 1}/{SHARDS}", flush=True)
-            scores, start = np.load(path)[head].tobytes(), 0
-            for text in texts:
-                yield text, scores[start : (start := start + len(text))]
+    def taught(self, standard: str) -> dict[str, Any]:
+        """The training options that use every lever."""
+        lists = [*resources.word_lists(), self.lessons.words(standard)]
+        return {"lexicon": lists, "teacher": self.lessons.sentences(standard)}
 
     def train(self, output: Path | None = None, **options: Any) -> cwsrs.Segmenter:
         corpus = self.joined[:-HELD_OUT]
+        options = SETTINGS | options
         return cwsrs.train(
-            corpus, output, folding=resources.folding(), **SETTINGS | options
+            corpus, output, folding=resources.folding(), hidden=32, **options
         ).segmenter
 
     def development(self, segmenter: cwsrs.Segmenter) -> dict[str, float]:
@@ -78,8 +57,7 @@ class Recipe:
         return {name: 100 * cwsrs.evaluate(gold, segmenter).f_word for name, gold in sets.items()}
 
     def model(self, output: Path) -> None:
-        lists, taught = resources.word_lists(), self.taught("joined")
-        segmenter = self.train(output, task="pos", lexicon=lists, teacher=taught, progress=True)
+        segmenter = self.train(output, task="pos", progress=True, **self.taught("joined"))
         _report("development", self.development(segmenter))
         print(f"Fpos {100 * (cwsrs.evaluate(self.joined[-HELD_OUT:], segmenter).f_pos or 0):.2f}")
 
@@ -90,6 +68,8 @@ class Recipe:
             "corpus": {},
             "lists": {"lexicon": resources.word_lists(classes=False)},
             "classes": {"lexicon": resources.word_lists()},
+            "sentences": self.taught("joined") | {"lexicon": resources.word_lists()},
+            "words": self.taught("joined"),
         }.items():
             scores = remembered(
                 self.work, name, lambda o=options: self.development(self.train(**o))
@@ -99,20 +79,14 @@ class Recipe:
     def open_pku(self) -> None:
         """The rebuilt PKU set with outside words, raw text and the teacher."""
         trained = cwsrs.train(
-            self.pku,
-            lexicon=resources.word_lists(),
-            teacher=self.taught("pku"),
-            hidden=128,
-            epochs=8,
-            character_dropout=0.04,
+            self.data / corpora.PKU_TRAIN,
+            folding=resources.folding(),
+            hidden=256,
             progress=True,
+            **SETTINGS | self.taught("published"),
         )
         scores = cwsrs.evaluate(self.data / corpora.PKU_TEST, trained.segmenter)
         print(f"PKU test F {100 * scores.f_word:.2f}")
-
-
-def _words(corpus: Sequence[Sentence]) -> list[Sequence[str]]:
-    return [sentence.words for sentence in corpus[:-HELD_OUT]]
 
 
 def _report(title: str, scores: dict[str, float]) -> None:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import distribution
@@ -9,6 +10,8 @@ from pathlib import Path
 
 from cwsrs.training import WordList
 
+# The most characters in a sentence for the teacher.
+LONGEST = 126
 HAN = re.compile("[\u3400-\u9fff]")
 _SENTENCE = re.compile(r"[^\s。！？；]+[。！？；]*[”」』）]?")
 
@@ -49,22 +52,28 @@ def dictionary(name: str) -> dict[str, tuple[int, str]]:
     return {row[0]: (int(row[1]), row[2]) for row in _rows(package, file) if len(row) == 3}
 
 
-def raw_sentences(folder: Path, per_file: int = 640_000) -> list[str]:
-    """Mostly Chinese sentences in a fixed random order, at most `per_file` characters a file."""
-    rng = random.Random(0)
-    chosen: dict[str, None] = {}
-    for path in sorted(folder.glob("*.txt")):
-        sentences = _SENTENCE.findall(path.read_text("utf-8-sig"))
-        rng.shuffle(sentences)
-        room = per_file
-        for sentence in sentences:
-            chinese = len(HAN.findall(sentence)) >= 0.6 * len(sentence)
-            if room > 0 and chinese and 5 <= len(sentence) <= 126 and sentence not in chosen:
-                chosen[sentence] = None
-                room -= len(sentence)
-    ordered = list(chosen)
-    rng.shuffle(ordered)
-    return ordered
+def raw_sentences(folder: Path) -> list[str]:
+    """Mostly Chinese sentences in a fixed random order, without those that say little new.
+
+    The teacher's time is dear, and laws and manuals repeat themselves.
+    """
+    sentences = {
+        sentence: None
+        for path in sorted(folder.glob("*.txt"))
+        for sentence in _SENTENCE.findall(path.read_text("utf-8-sig"))
+        if 5 <= len(sentence) <= LONGEST and len(HAN.findall(sentence)) >= 0.6 * len(sentence)
+    }
+    rng, simplified = random.Random(0), str.maketrans(folding())
+    seen: Counter[str] = Counter()
+    chosen = []
+    for sentence in rng.sample(list(sentences), len(sentences)):
+        text = sentence.translate(simplified)
+        pairs = [text[at : at + 2] for at in range(len(text) - 1)]
+        if sum(seen[pair] < 10 for pair in pairs) >= 0.2 * len(pairs):
+            seen.update(pairs)
+            chosen.append(sentence)
+    rng.shuffle(chosen)
+    return chosen
 
 
 def _bucket(value: int, bounds: Sequence[int]) -> int:
