@@ -6,6 +6,7 @@ gives the method and the time that it takes.
 
 import argparse
 import time
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -78,15 +79,20 @@ class Recipe:
 
     def open_pku(self) -> None:
         """The rebuilt PKU set with outside words, raw text and the teacher."""
-        trained = cwsrs.train(
-            self.data / corpora.PKU_TRAIN,
-            folding=resources.folding(),
-            hidden=256,
-            progress=True,
-            **SETTINGS | self.taught("published"),
-        )
-        scores = cwsrs.evaluate(self.data / corpora.PKU_TEST, trained.segmenter)
-        print(f"PKU test F {100 * scores.f_word:.2f}")
+
+        def score(seed: int) -> float:
+            trained = cwsrs.train(
+                self.data / corpora.PKU_TRAIN,
+                folding=resources.folding(),
+                hidden=256,
+                seed=seed,
+                progress=True,
+                **SETTINGS | self.taught("published"),
+            )
+            return 100 * cwsrs.evaluate(self.data / corpora.PKU_TEST, trained.segmenter).f_word
+
+        runs = {f"seed {n}": remembered(self.work, f"pku-{n}", partial(score, n)) for n in range(3)}
+        _report("PKU test", runs)
 
 
 def _report(title: str, scores: dict[str, float]) -> None:
@@ -106,7 +112,7 @@ def main() -> None:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--levers", action="store_true", help="measure the levers instead")
     instead.add_argument(
-        "--pku", action="store_true", help="train and score the open PKU model instead"
+        "--pku", action="store_true", help="train and score the open PKU models instead"
     )
     args = parser.parse_args()
     began, recipe = time.monotonic(), Recipe(args.data, args.work)

@@ -64,8 +64,8 @@ class Hints:
         often = (count >= 2) + (count >= 5)
         return (*listed, 4 * often + (share >= 0.2) + (share >= 0.6) + (share >= 0.9))
 
-    def find(self, text: str, fold: int = FOLDS) -> Iterator[tuple[int, int]]:
-        """Pairs of a character's position and a row."""
+    def find(self, text: str, fold: int) -> Iterator[tuple[int, int]]:
+        """Pairs of a character's position and a row. New text is in fold `FOLDS`."""
         for start, end, string in _strings(text.translate(self.narrow)):
             for kind in self._classes(string, fold):
                 row = kind * PLACES + 3 * (end - start - LENGTHS[0])

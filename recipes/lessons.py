@@ -40,7 +40,8 @@ class Lessons:
 
         return teacher.tuned(self.standards, self.work / "teacher.pt")
 
-    def _scored(self, texts: Sequence[str], standard: str) -> Iterator[tuple[str, bytes]]:
+    def scored(self, texts: Sequence[str], standard: str) -> Iterator[tuple[str, bytes]]:
+        """Each text with the chance, in 255ths, that a word ends at each of its characters."""
         for first in range(0, len(texts), SHARD):
             shard = texts[first : first + SHARD]
             # Named by its text, so that scores are never paired with other sentences.
@@ -55,7 +56,7 @@ class Lessons:
                 yield text, scores[start : (start := start + len(text))]
 
     def sentences(self, standard: str) -> Iterator[tuple[str, bytes]]:
-        return self._scored(resources.raw_sentences(self.raw), standard)
+        return self.scored(resources.raw_sentences(self.raw), standard)
 
     def words(self, standard: str) -> WordList:
         """The outside lists' words of two to four characters, by how the teacher cuts each alone.
@@ -63,5 +64,5 @@ class Lessons:
         The lists follow other standards, and most of their words are in no training text.
         """
         listed = {word for words in resources.word_lists() for word in words.classes}
-        scored = self._scored(sorted(word for word in listed if 2 <= len(word) <= 4), standard)
+        scored = self.scored(sorted(word for word in listed if 2 <= len(word) <= 4), standard)
         return WordList("teacher", {word: verdict(chances[:-1]) for word, chances in scored})
