@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 
-from resources import dictionary, folding, word_lists
+from resources import bucket, dictionary, folding, word_lists
 
 LENGTHS = range(2, 7)
 # Each class of word has a row for the start, inside and end of a word of each length.
@@ -30,7 +30,7 @@ class Hints:
         self.narrow |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
         self.listed: dict[str, tuple[int, ...]] = {}
         classes = CORPUS_CLASSES
-        phrases = {w: 1 + (n >= 4) + (n >= 50) for w, (n, _) in dictionary("cutword-union").items()}
+        phrases = {w: 1 + bucket(n, (4, 50)) for w, (n, _) in dictionary("cutword-union").items()}
         lists: list[Mapping[str, int]] = [*(entry.classes for entry in word_lists()), phrases]
         for words in lists:
             for word, value in words.items():
@@ -61,8 +61,7 @@ class Hints:
         if not count:
             return listed
         share = count / (self.all_seen[string] - self.seen[fold][string])
-        often = (count >= 2) + (count >= 5)
-        return (*listed, 4 * often + (share >= 0.2) + (share >= 0.6) + (share >= 0.9))
+        return (*listed, 4 * bucket(count, (2, 5)) + bucket(share, (0.2, 0.6, 0.9)))
 
     def find(self, text: str, fold: int) -> Iterator[tuple[int, int]]:
         """Pairs of a character's position and a row. New text is in fold `FOLDS`."""

@@ -22,9 +22,9 @@ def verdict(gaps: bytes) -> int:
     top = max(gaps)
     cuts = [at for at, chance in enumerate(gaps) if chance >= 128]
     if not cuts:
-        return 1 + (top >= 4) + (top >= 32)
+        return 1 + resources.bucket(top, (4, 32))
     if len(gaps) == 1:
-        return 4 + (top >= 224) + (top >= 252)
+        return 4 + resources.bucket(top, (224, 252))
     return 4 + 2 * (cuts[0] if len(cuts) == 1 else 3) + (top >= 240)
 
 

@@ -52,6 +52,7 @@ def dictionary(name: str) -> dict[str, tuple[int, str]]:
     return {row[0]: (int(row[1]), row[2]) for row in _rows(package, file) if len(row) == 3}
 
 
+@cache
 def raw_sentences(folder: Path) -> list[str]:
     """Mostly Chinese sentences in a fixed random order, without those that say little new.
 
@@ -76,7 +77,8 @@ def raw_sentences(folder: Path) -> list[str]:
     return chosen
 
 
-def _bucket(value: int, bounds: Sequence[int]) -> int:
+def bucket(value: float, bounds: Sequence[float]) -> int:
+    """How many of the bounds the value reaches."""
     return sum(value >= bound for bound in bounds)
 
 
@@ -86,6 +88,7 @@ def _has_rare_characters(word: str) -> bool:
     return sum(not code or code[0] >= 0xD8 for code in encoded) >= 2
 
 
+@cache
 def word_lists(classes: bool = True) -> list[WordList]:
     """jieba's and cutword's words, classed by frequency and by kind of word, or all alike."""
     kinds = {
@@ -101,7 +104,7 @@ def word_lists(classes: bool = True) -> list[WordList]:
         "m": 6,
     }
     jieba = {
-        word: 1 + 3 * kinds.get(kind, 0) + _bucket(count, (4, 50))
+        word: 1 + 3 * kinds.get(kind, 0) + bucket(count, (4, 50))
         for word, (count, kind) in dictionary("jieba").items()
     }
     # The second list is of phrases and newer words. Only the short ones earn their bytes, and only
@@ -110,7 +113,7 @@ def word_lists(classes: bool = True) -> list[WordList]:
     cutword = {w: 1 for w, (n, _) in phrases if len(w) <= 3 and (n >= 4 or _has_rare_characters(w))}
     kinds = {"NR": 1, "VV": 2}
     cutword |= {
-        word: 2 + 3 * kinds.get(kind, 0) + _bucket(count, (2, 30))
+        word: 2 + 3 * kinds.get(kind, 0) + bucket(count, (2, 30))
         for word, (count, kind) in dictionary("cutword").items()
     }
     # The network knows little of rare characters, so the list is all that it has to go by.

@@ -3,6 +3,7 @@
 It has one head per segmentation standard, and learns parts of speech on the side.
 """
 
+import io
 import random
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,6 +18,7 @@ from torch import Tensor, nn
 from transformers import AutoTokenizer, BertModel
 
 from cwsrs.formats import Sentence
+from cwsrs.writing import write_bytes
 from hints import FOLDS, Hints
 from resources import LONGEST
 
@@ -198,6 +200,6 @@ def tuned(corpora: Mapping[str, Sequence[Sentence]], path: Path) -> Teacher:
         teacher.load_state_dict(torch.load(path, weights_only=True))
     else:
         _train(teacher, list(_examples(corpora, tags, hints)))
-        torch.save(teacher.state_dict(), path.with_suffix(".part"))
-        path.with_suffix(".part").replace(path)
+        torch.save(teacher.state_dict(), file := io.BytesIO())
+        write_bytes(path, file.getvalue())
     return teacher.eval()
