@@ -26,19 +26,6 @@ def capped():
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
 
-@pytest.mark.parametrize("name", ["pos", "joint"])
-def test_models_of_format_1_give_the_output_that_they_always_have(name):
-    got = output_of(
-        "segment", VERSION_1 / "input.txt", "--pos", "-m", VERSION_1 / f"{name}.safetensors"
-    )
-    assert got == (VERSION_1 / f"{name}.expected.txt").read_text("utf-8")
-
-
-def test_embeddings_of_format_1_give_the_output_that_they_always_have():
-    got = output_of("nearest", VERSION_1 / "characters.vec", "北我", "-n", 3)
-    assert got == (VERSION_1 / "characters.expected.txt").read_text("utf-8")
-
-
 def test_a_saved_model_is_the_trained_one(tmp_path):
     trained = cwsrs.train(CORPUS, tmp_path / "model", task="pos", folding={"書": "书"}).segmenter
     loaded = cwsrs.Segmenter(tmp_path / "model")

@@ -1,0 +1,60 @@
+"""What users saved with a release opens for ever. The files in data/format-1 are never remade."""
+
+import pickle
+
+import pytest
+import spacy
+
+import cwsrs
+from conftest import FIXTURES, output_of
+
+VERSION_1 = FIXTURES / "format-1"
+
+
+def unpickled(name):
+    return pickle.loads((VERSION_1 / "pickles" / f"{name}.pickle").read_bytes())
+
+
+@pytest.mark.parametrize("name", ["pos", "joint"])
+def test_models_give_the_output_that_they_always_have(name):
+    got = output_of(
+        "segment", VERSION_1 / "input.txt", "--pos", "-m", VERSION_1 / f"{name}.safetensors"
+    )
+    assert got == (VERSION_1 / f"{name}.expected.txt").read_text("utf-8")
+
+
+def test_embeddings_give_the_output_that_they_always_have():
+    got = output_of("nearest", VERSION_1 / "characters.vec", "北我", "-n", 3)
+    assert got == (VERSION_1 / "characters.expected.txt").read_text("utf-8")
+
+
+def test_pickles_of_the_bundled_model_and_its_functions_open():
+    assert unpickled("bundled").tag("喜欢北京") == [("喜欢", "v"), ("北京", "ns")]
+    assert (unpickled("cut"), unpickled("terms")) == (cwsrs.cut, cwsrs.terms)
+    assert unpickled("method")("我们，青禾云图") == ["我们", "青禾云图"]
+
+
+def test_a_pickled_segmenter_keeps_its_model_words_splits_and_patterns():
+    tagged = unpickled("own").tag("我们明天去北京#看 朋友#学生在图书馆看NO 5老师喜欢上海的秋天")
+    assert "|".join(map("/".join, tagged)) == (
+        "我/v|们明天/m|去/q|北/a|京/w|#看 朋友#/m|学生/n|在/v|图书馆看/BRAND|NO 5/n|"
+        "老/v|师喜/x|欢/p|上海/ns|的秋/v|天/w"
+    )
+
+
+def test_pickled_tokens_and_entries_open():
+    token = unpickled("token")
+    assert (type(token), token.word, token.start, token.end) == (cwsrs.Token, "北京", 3, 5)
+    word, split = unpickled("entries")
+    assert (word, split.parts) == (cwsrs.UserWord("和服", "n", always=True), ("中", "将"))
+
+
+def test_a_pickled_jieba_tokenizer_keeps_its_words():
+    tokenizer = unpickled("jieba")
+    assert tokenizer.lcut("青禾云图在北京") == ["青禾云图", "在", "北", "京"]
+    assert "图书馆" not in tokenizer.lcut("他在图书馆")
+
+
+def test_a_spacy_pipeline_keeps_its_words_and_patterns():
+    document = spacy.load(VERSION_1 / "spacy")("喜欢青禾云图#好吃不贵#")
+    assert [token.text for token in document] == ["喜欢", "青禾云图", "#好吃不贵#"]
