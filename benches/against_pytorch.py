@@ -17,8 +17,8 @@ import torch
 from torch import nn
 
 import cwsrs
+from cwsrs._io.rawtext import raw_blocks
 from cwsrs.formats import read_corpus
-from cwsrs.rawtext import raw_blocks
 from timing import machine
 
 BATCHES = (256, 1024, 8192)

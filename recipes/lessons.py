@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 import resources
+from cwsrs._io.writing import write_bytes
 from cwsrs.formats import Sentence
 from cwsrs.training import WordList
-from cwsrs.writing import write_bytes
 
 SHARD = 20_000
 

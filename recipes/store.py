@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from cwsrs.writing import write_bytes
+from cwsrs._io.writing import write_bytes
 
 
 def remembered(folder: Path, name: str, compute: Callable[[], Any]) -> Any:

@@ -17,8 +17,8 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoTokenizer, BertModel
 
+from cwsrs._io.writing import write_bytes
 from cwsrs.formats import Sentence
-from cwsrs.writing import write_bytes
 from hints import FOLDS, Hints
 from resources import LONGEST
 

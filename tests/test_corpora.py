@@ -7,9 +7,9 @@ import pytest
 
 import cwsrs
 from conftest import output_of
-from cwsrs import models
+from cwsrs._io import models
+from cwsrs._io.reading import read_words
 from cwsrs.formats import read_corpus
-from cwsrs.reading import read_words
 
 PKU = "bakeoff2005/pku_test_gold.utf8"
 MSR = "bakeoff2005/msr_test_gold.utf8"

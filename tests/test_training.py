@@ -6,8 +6,8 @@ import pytest
 
 import cwsrs
 from conftest import COMMAND, CORPUS, error_of, output_of
-from cwsrs.features import pair_table
 from cwsrs.formats import Sentence, read_corpus
+from cwsrs.training.features import pair_table
 
 SENTENCES = list(read_corpus(CORPUS))
 RAW = "".join("".join(sentence.words) + "\n" for sentence in SENTENCES) * 10

@@ -9,9 +9,9 @@ import atheris
 
 with atheris.instrument_imports(include=["cwsrs"]):
     import cwsrs
-    from cwsrs.embeddings import Embeddings
     from cwsrs.formats import READERS, read_corpus
     from cwsrs.tables import delimited, job, jsonl
+    from cwsrs.training.embeddings import Embeddings
 
 MODEL = cwsrs.models.load(Path(__file__).parents[2] / "tests/data/format-1/pos.safetensors")
 JOB = job.Job(cwsrs.Segmenter(MODEL), "a", "b", False, 1, "utf-8", len, len)

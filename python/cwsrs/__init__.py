@@ -20,26 +20,26 @@ from .default import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .embeddings import Embeddings
     from .evaluation import evaluate
-    from .pretraining import pretrain
-    from .scoring import score
+    from .evaluation.scoring import score
     from .segmenter import Segmenter
     from .tokens import Spans, Token
     from .training import train
+    from .training.embeddings import Embeddings
+    from .training.pretraining import pretrain
     from .userwords import Split, UserWord
 else:
     # A first cut should not wait for these modules, or for numpy.
     _LAZY = {
-        "Embeddings": "embeddings",
+        "Embeddings": "training",
         "Segmenter": "segmenter",
         "Spans": "tokens",
         "Split": "userwords",
         "Token": "tokens",
         "UserWord": "userwords",
         "evaluate": "evaluation",
-        "pretrain": "pretraining",
-        "score": "scoring",
+        "pretrain": "training",
+        "score": "evaluation",
         "train": "training",
     }
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from . import models
 from ._core import Engine
+from ._io import models
 
 # Importing `typing` and the rest takes about as long as loading the model, and `cut` needs neither.
 TYPE_CHECKING = False

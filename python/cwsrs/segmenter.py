@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import Any
 
-from . import batches, models
 from ._core import Engine, Error, Model
-from .reading import StrPath, as_paths, lines
+from ._io import batches, models
+from ._io.reading import StrPath, as_paths, lines
 from .tokens import Spans, Token, is_punctuation
 from .userwords import Entry, UserEntry, parse_dictionary, to_entries
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from ._core import MAX_USER_WORD, Error
-from .reading import StrPath, bad_line
+from ._io.reading import StrPath, bad_line
 
 
 class UserWord(NamedTuple):

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .. import models
 from .._core import Error
-from ..reading import STANDARD_STREAM, read_words
+from .._io import models
+from .._io.reading import STANDARD_STREAM, read_words
+from .._io.writing import check_writable
 from ..segmenter import Segmenter
-from ..writing import check_writable
 from . import options
 
 
@@ -49,7 +49,8 @@ def evaluate(
       cwsrs evaluate gold.txt -m my.model --words training_words.txt
       cwsrs evaluate gold.txt --system output.txt --errors 20
     """
-    from .. import evaluation, formats, scoring
+    from .. import evaluation, formats
+    from ..evaluation import scoring
 
     if system and (model or user_dict or exact):
         raise Error("--system is scored as it is, so it takes no model or dictionary")

@@ -121,7 +121,7 @@ def pretrain(
     Example:
       cwsrs pretrain texts/ -o characters.vec
     """
-    from .. import pretraining
+    from ..training import pretraining
 
     settings: dict[str, Any] = {
         "seed": seed,
@@ -148,7 +148,7 @@ def nearest(
     Example:
       cwsrs nearest characters.vec 狗红
     """
-    from ..embeddings import Embeddings
+    from ..training.embeddings import Embeddings
 
     table = Embeddings.load(embeddings, encoding=encoding)
     for character in argument_text(characters):

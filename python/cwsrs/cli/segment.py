@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..reading import STANDARD_STREAM
+from .._io.reading import STANDARD_STREAM
 from . import options
 from .segmenting import segment_files
 

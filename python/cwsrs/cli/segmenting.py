@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .._core import Error
-from ..progress import Progress
-from ..reading import STANDARD_STREAM, blocks
+from .._io.progress import Progress
+from .._io.reading import STANDARD_STREAM, blocks
+from .._io.writing import open_output
 from ..segmenter import Segmenter
-from ..writing import open_output
 from .arguments import argument_text
 
 _QUIET_SECONDS = 1.0

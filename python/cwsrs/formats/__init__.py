@@ -7,8 +7,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from .._core import Error
-from ..reading import StrPath, as_paths, bad_line, display_name, lines
-from ..writing import open_output
+from .._io.reading import StrPath, as_paths, bad_line, display_name, lines
+from .._io.writing import open_output
 from . import columns, ctb, flat
 from .detect import detect
 from .sentence import FormatError, Lines, Sentence

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._core import Error
-from ..folders import files_under
-from ..reading import StrPath
+from .._io.folders import files_under
+from .._io.reading import StrPath
 from .flat import join_tokens, read_bakeoff, split_token
 from .sentence import FormatError, Lines, Sentence, quoted
 

@@ -6,9 +6,9 @@ import threading
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
-from .. import models
 from .._core import MAX_USER_WORD, Decoder, Engine, Error
-from ..reading import StrPath, lines
+from .._io import models
+from .._io.reading import StrPath, lines
 from ..userwords import Entry, Split, parse_dictionary, to_entry
 
 default_logger = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from ..reading import MAX_LINE_BYTES, StrPath, bad_line
+from .._io.reading import MAX_LINE_BYTES, StrPath, bad_line
 from .job import Job
 
 # Per kind of table, the separators that it may have, the likeliest first.

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import Any
 
 from .._core import Error
-from ..batches import CHUNK_CHARACTERS
-from ..reading import StrPath, blocks, display_name
+from .._io.batches import CHUNK_CHARACTERS
+from .._io.reading import StrPath, blocks, display_name
 from ..segmenter import Segmenter
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ..reading import StrPath, bad_line
+from .._io.reading import StrPath, bad_line
 from .job import Job
 
 # A field that none of this many first lines has is taken for a mistake.

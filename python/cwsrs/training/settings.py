@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import _core
-from ._core import Error
-from .formats import Sentence
+from .. import _core
+from .._core import Error
+from ..formats import Sentence
 
 _SHAPE = ("window", "dimension", "hidden", "activation")
 _CHOICES = {

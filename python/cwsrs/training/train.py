@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from . import models
-from ._core import MAX_CORPUS_WORD, Error, Model, Trainer
+from .._core import MAX_CORPUS_WORD, Error, Model, Trainer
+from .._io import models
+from .._io.progress import Progress
+from .._io.rawtext import raw_blocks
+from .._io.reading import StrPath, as_paths, read_words
+from .._io.writing import check_writable, write_bytes
+from ..formats import Corpus, Sentence, sentences
+from ..segmenter import Segmenter
 from .embeddings import Embeddings
 from .epochs import Epoch, Run
 from .features import Measure, pair_table
-from .formats import Corpus, Sentence, sentences
-from .progress import Progress
-from .rawtext import raw_blocks
-from .reading import StrPath, as_paths, read_words
-from .segmenter import Segmenter
 from .settings import resolve
-from .writing import check_writable, write_bytes
 
 _Table = tuple[str, bool, list[tuple[str, int]]]
 

@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import cast
 
-from ._core import Decoder, Error
+from .._core import Decoder, Error
 
 StrPath = str | os.PathLike[str]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core import Error
-from .reading import StrPath, bad_line, display_name, lines
-from .writing import open_output
+from .._core import Error
+from .._io.reading import StrPath, bad_line, display_name, lines
+from .._io.writing import open_output
 
 MAX_DIMENSION = 1024
 _LARGEST = 1e4

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from .formats import Corpus, Sentence, sentences
-from .reading import StrPath
+from .._io.reading import StrPath
+from ..formats import Corpus, Sentence, sentences
+from ..segmenter import Segmenter
 from .scoring import Scores, score
-from .segmenter import Segmenter
 
 
 def evaluate(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from ._core import Error
+from .._core import Error
 from .folders import files_under
 from .reading import StrPath, as_paths, blocks, display_name
 

@@ -4,12 +4,12 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from ._core import Model, Trainer
-from .evaluation import evaluate
-from .formats import Sentence
-from .progress import Progress
-from .scoring import Scores
-from .segmenter import Segmenter
+from .._core import Model, Trainer
+from .._io.progress import Progress
+from ..evaluation import evaluate
+from ..evaluation.scoring import Scores
+from ..formats import Sentence
+from ..segmenter import Segmenter
 
 
 @dataclass(frozen=True)

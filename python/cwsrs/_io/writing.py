@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from ._core import Error
+from .._core import Error
 from .reading import STANDARD_STREAM, StrPath
 
 

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ._core import Error, Pretrainer
+from .._core import Error, Pretrainer
+from .._io.progress import Progress
+from .._io.rawtext import raw_blocks
+from .._io.reading import StrPath, as_paths, display_name
+from .._io.writing import check_writable, write_bytes
 from .embeddings import Embeddings
-from .progress import Progress
-from .rawtext import raw_blocks
-from .reading import StrPath, as_paths, display_name
-from .writing import check_writable, write_bytes
 
 _LOSS_SECONDS = 5.0
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from ._core import Model, ModelError
+from .._core import Model, ModelError
 
-BUNDLED = os.path.join(os.path.dirname(__file__), "data", "bundled.safetensors")
+BUNDLED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "bundled.safetensors")
 
 
 def load(path: str | os.PathLike[str], exact: bool = False) -> Model:

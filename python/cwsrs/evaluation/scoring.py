@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from os.path import commonprefix
 
-from ._core import Error
-from .formats import Corpus, Sentence, sentences
+from .._core import Error
+from ..formats import Corpus, Sentence, sentences
 
 
 @dataclass(frozen=True)
