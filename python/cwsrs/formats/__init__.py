@@ -11,9 +11,18 @@ from .._io.reading import StrPath, as_paths, bad_line, display_name, lines
 from .._io.writing import open_output
 from . import columns, ctb, flat
 from .detect import detect
-from .sentence import FormatError, Lines, Sentence
+from .sentence import Compound, FormatError, Lines, Sentence
 
-__all__ = ["READERS", "WRITERS", "Corpus", "Sentence", "read_corpus", "sentences", "write_corpus"]
+__all__ = [
+    "READERS",
+    "WRITERS",
+    "Compound",
+    "Corpus",
+    "Sentence",
+    "read_corpus",
+    "sentences",
+    "write_corpus",
+]
 
 READERS: dict[str, Callable[[Lines], Iterator[Sentence]]] = {
     "bakeoff": flat.read_bakeoff,
@@ -52,7 +61,7 @@ def _read_file(
     read = partial(columns.read_conllu, column=tags) if format == "conllu" else READERS[format]
     try:
         for sentence in read(chain(sample, numbered)):
-            yield Sentence(sentence.words, sentence.tags, name, sentence.line)
+            yield sentence._replace(file=name)
     except FormatError as error:
         raise bad_line(path, error.line, f"{error} (read as {format})") from None
 

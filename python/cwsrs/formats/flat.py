@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from .sentence import FormatError, Lines, Sentence, quoted
+from .sentence import Compound, FormatError, Lines, Sentence, quoted
 
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m", re.ASCII | re.IGNORECASE)
-_COMPOUND_END = re.compile(r"([A-Za-z]+)\][A-Za-z]*")
+_COMPOUND_END = re.compile(r"([A-Za-z]+)\]([A-Za-z]*)")
 
 
 def read_bakeoff(lines: Lines) -> Iterator[Sentence]:
@@ -34,20 +34,23 @@ def join_tokens(sentence: Sentence, separator: str) -> str:
     return "  ".join(map(separator.join, zip(sentence.words, sentence.tags, strict=True))) + "\n"
 
 
-def _flatten_compounds(words: list[str], tags: list[str], line: int) -> None:
-    """Take the brackets off `[中央/n 电视台/n]nt`, leaving its words."""
-    depth = 0
+def _take_compounds(words: list[str], tags: list[str], line: int) -> list[Compound]:
+    """Take the brackets off `[中央/n 电视台/n]nt`, leaving its words. Inner compounds come first."""
+    compounds: list[Compound] = []
+    opened: list[int] = []
     for index, word in enumerate(words):
         if word[0] == "[" and len(word) > 1 and "]" not in word:
             words[index] = word[1:]
-            depth += 1
+            opened.append(index)
         if closed := _COMPOUND_END.fullmatch(tags[index]):
+            if not opened:
+                cause = f"unbalanced brackets: no [ opens the ] after {quoted(word)}"
+                raise FormatError(line, cause)
             tags[index] = closed[1]
-            depth -= 1
-        if depth < 0:
-            raise FormatError(line, f"unbalanced brackets: no [ opens the ] after {quoted(word)}")
-    if depth:
+            compounds.append(Compound(opened.pop(), index + 1, closed[2]))
+    if opened:
         raise FormatError(line, "unbalanced brackets: a compound's [ is never closed")
+    return compounds
 
 
 def read_peoples_daily(lines: Lines) -> Iterator[Sentence]:
@@ -58,9 +61,8 @@ def read_peoples_daily(lines: Lines) -> Iterator[Sentence]:
         if tokens:
             pairs = [split_token(token, "/", number) for token in tokens]
             words, tags = [word for word, _ in pairs], [tag for _, tag in pairs]
-            if "[" in line or "]" in line:
-                _flatten_compounds(words, tags, number)
-            yield Sentence(words, tags, line=number)
+            compounds = _take_compounds(words, tags, number) if "[" in line or "]" in line else ()
+            yield Sentence(words, tags, line=number, compounds=compounds)
 
 
 def write_peoples_daily(sentence: Sentence) -> str:

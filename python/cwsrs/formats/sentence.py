@@ -6,11 +6,20 @@ from typing import NamedTuple
 Lines = Iterable[tuple[int, str]]
 
 
+class Compound(NamedTuple):
+    """The words `start:end` of a sentence, bracketed as one name or term."""
+
+    start: int
+    end: int
+    tag: str
+
+
 class Sentence(NamedTuple):
     words: Sequence[str]
     tags: Sequence[str] | None = None
     file: str = "the corpus"
     line: int = 0
+    compounds: Sequence[Compound] = ()
 
     @property
     def place(self) -> str:
