@@ -5,7 +5,13 @@ from typing import Annotated
 import typer
 
 from .._core import __version__
-from . import corpora, models, segment
+from .convert import convert
+from .evaluate import evaluate
+from .info import info
+from .nearest import nearest
+from .pretrain import pretrain
+from .segment import segment
+from .train import train
 
 app = typer.Typer(
     help="Chinese word segmentation and part-of-speech tagging.",
@@ -15,15 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    segment.segment,
-    models.train,
-    models.pretrain,
-    models.nearest,
-    models.info,
-    corpora.evaluate,
-    corpora.convert,
-):
+for command in (segment, train, pretrain, nearest, info, evaluate, convert):
     app.command()(command)
 
 

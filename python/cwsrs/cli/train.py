@@ -1,14 +1,10 @@
-"""`cwsrs train`, `pretrain`, `nearest` and `info`."""
+"""`cwsrs train`."""
 
-import json
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from .._core import Error
-from ..segmenter import Segmenter
 from . import options
-from .arguments import argument_text
 
 
 def _path(help: str) -> Any:
@@ -100,84 +96,3 @@ def train(
         average=average,
         corpus_lexicon=corpus_lexicon,
     )
-
-
-def pretrain(
-    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Files, folders or gzip files.")],
-    output: Annotated[str, Option("-o", "--output", metavar="FILE", help="The vectors to write.")],
-    threads: options.Threads = None,
-    seed: Annotated[int | None, Option(min=0, help="Default: 0.")] = None,
-    passes: Annotated[int | None, Option(min=1, help="Over the text. Default: 6.")] = None,
-    window: Annotated[int | None, Option(min=3, help="Default: 5.")] = None,
-    dimension: Annotated[int | None, Option(min=1, help="Default: 50.")] = None,
-    hidden: Annotated[int | None, Option(min=1, help="Default: 192.")] = None,
-    learning_rate: Annotated[float | None, Option(help="Adam's peak. Default: 0.01.")] = None,
-    checkpoint_seconds: Annotated[float | None, Option(min=0, help="Default: 10.")] = None,
-    encoding: options.Encoding = "utf-8",
-) -> None:
-    """Learn character embeddings from unsegmented text. A run that was stopped resumes.
-
-    \b
-    Example:
-      cwsrs pretrain texts/ -o characters.vec
-    """
-    from ..training import pretraining
-
-    settings: dict[str, Any] = {
-        "seed": seed,
-        "passes": passes,
-        "window": window,
-        "dimension": dimension,
-        "hidden": hidden,
-        "learning_rate": learning_rate,
-        "checkpoint_seconds": checkpoint_seconds,
-    }
-    given = {name: value for name, value in settings.items() if value is not None}
-    pretraining.pretrain(texts, output, threads=threads, encoding=encoding, progress=True, **given)
-
-
-def nearest(
-    embeddings: Annotated[str, Argument(metavar="FILE", help="Vectors, as word2vec text.")],
-    characters: Annotated[str, Argument(metavar="CHARACTERS", help="One or more to look up.")],
-    count: Annotated[int, Option("-n", "--count", min=1, help="Neighbours to show.")] = 10,
-    encoding: options.Encoding = "utf-8",
-) -> None:
-    """Show the characters whose vectors are nearest to those of the given ones.
-
-    \b
-    Example:
-      cwsrs nearest characters.vec 狗红
-    """
-    from ..training.embeddings import Embeddings
-
-    table = Embeddings.load(embeddings, encoding=encoding)
-    for character in argument_text(characters):
-        try:
-            found = table.nearest(character, count)
-        except Error as error:
-            raise Error(f"{embeddings}: {error}") from None
-        print(f"{character}: " + "  ".join(f"{other} {cosine:.2f}" for other, cosine in found))
-
-
-def info(
-    path: Annotated[
-        str | None, Argument(metavar="[MODEL]", help="Default: the bundled one.")
-    ] = None,
-    model: options.ModelPath = None,
-    as_json: options.Json = False,
-) -> None:
-    """Describe a model, and name the kernel that runs it here.
-
-    \b
-    Example:
-      cwsrs info my.model --json
-    """
-    facts = Segmenter(path or model).info()
-    if as_json:
-        print(json.dumps(facts, ensure_ascii=False))
-        return
-    facts["tables"] = ", ".join(f"{t['name']} ({t['entries']:,})" for t in facts["tables"])
-    facts["tags"] = " ".join(facts["tags"])
-    facts["settings"] = json.dumps(facts["settings"], ensure_ascii=False)
-    for name, value in facts.items():
-        print(f"{name:<19}{'none' if value in (None, '') else value}")

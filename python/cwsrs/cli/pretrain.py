@@ -1,0 +1,41 @@
+"""`cwsrs pretrain`."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from . import options
+
+
+def pretrain(
+    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Files, folders or gzip files.")],
+    output: Annotated[str, Option("-o", "--output", metavar="FILE", help="The vectors to write.")],
+    threads: options.Threads = None,
+    seed: Annotated[int | None, Option(min=0, help="Default: 0.")] = None,
+    passes: Annotated[int | None, Option(min=1, help="Over the text. Default: 6.")] = None,
+    window: Annotated[int | None, Option(min=3, help="Default: 5.")] = None,
+    dimension: Annotated[int | None, Option(min=1, help="Default: 50.")] = None,
+    hidden: Annotated[int | None, Option(min=1, help="Default: 192.")] = None,
+    learning_rate: Annotated[float | None, Option(help="Adam's peak. Default: 0.01.")] = None,
+    checkpoint_seconds: Annotated[float | None, Option(min=0, help="Default: 10.")] = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Learn character embeddings from unsegmented text. A run that was stopped resumes.
+
+    \b
+    Example:
+      cwsrs pretrain texts/ -o characters.vec
+    """
+    from ..training import pretraining
+
+    settings: dict[str, Any] = {
+        "seed": seed,
+        "passes": passes,
+        "window": window,
+        "dimension": dimension,
+        "hidden": hidden,
+        "learning_rate": learning_rate,
+        "checkpoint_seconds": checkpoint_seconds,
+    }
+    given = {name: value for name, value in settings.items() if value is not None}
+    pretraining.pretrain(texts, output, threads=threads, encoding=encoding, progress=True, **given)
