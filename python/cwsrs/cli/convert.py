@@ -1,5 +1,6 @@
 """`cwsrs convert`."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Option
@@ -7,6 +8,21 @@ from typer import Argument, Option
 from .._io.reading import STANDARD_STREAM
 from .._io.writing import check_writable
 from . import options
+
+SkipBroken = Annotated[
+    bool,
+    Option("--skip-broken", help="Leave out and count malformed sentences and undecodable ones."),
+]
+_SKIPS_SHOWN = 10
+
+
+def report_skipped(skipped: list[str] | None) -> None:
+    """Tell standard error what `--skip-broken` left out."""
+    if skipped:
+        for message in skipped[:_SKIPS_SHOWN]:
+            print(f"cwsrs: {message}", file=sys.stderr)
+        plural = "s" if len(skipped) > 1 else ""
+        print(f"cwsrs: skipped {len(skipped)} broken sentence{plural}", file=sys.stderr)
 
 
 def convert(
@@ -19,6 +35,7 @@ def convert(
     tags: options.TagColumn = None,
     files: options.Files = None,
     encoding: options.Encoding = "utf-8",
+    skip_broken: SkipBroken = False,
 ) -> None:
     """Write a corpus in another format, as UTF-8.
 
@@ -31,6 +48,10 @@ def convert(
 
     if output != STANDARD_STREAM:
         # A conversion can drop tags and trees, so it never replaces its source.
-        check_writable(output, corpus)
-    sentences = formats.read_corpus(corpus, format, encoding=encoding, tags=tags, files=files)
+        check_writable(output, [*corpus, *formats.corpus_files(corpus, files)])
+    skipped: list[str] | None = [] if skip_broken else None
+    sentences = formats.read_corpus(
+        corpus, format, encoding=encoding, tags=tags, files=files, skipped=skipped
+    )
     formats.write_corpus(sentences, output, to, tags=tags)
+    report_skipped(skipped)

@@ -1,89 +1,97 @@
-"""Formats with a word or a character a line: CoNLL-U and BMES."""
+"""Formats with a word or a character a line, and a blank line after each sentence."""
 
 import re
 from collections.abc import Iterator
 
-from .sentence import FormatError, Lines, Sentence, quoted
+from .sentence import FormatError, Line, Lines, Sentence, paragraphs, quoted
 
-BMES_LINE = re.compile(r"\s*(\S)\s+([BMIES])(?:[-_](\S+))?\s*", re.IGNORECASE)
-_UPOS, _XPOS = 3, 4
+# A character, its position in its word, and perhaps the word's tag: `北 B-ns`.
+CHARACTER_LINE = re.compile(r"\s*(\S)\s+([BMIESO])(?:[-_](\S+))?\s*", re.IGNORECASE)
+ENTITIES = "the tags mark named entities, which do not say where the other words end"
 
-
-def _conllu_sentence(rows: list[list[str]], line: int, column: str | None) -> Sentence:
-    has_xpos = any(row[_XPOS] != "_" for row in rows)
-    index = _XPOS if column == "xpos" or (column is None and has_xpos) else _UPOS
-    tags = [row[index] for row in rows]
-    # `_` is "no tag", except as the tag of the word `_`.
-    tagged = all(tag and (tag != "_" or row[1] == "_") for tag, row in zip(tags, rows, strict=True))
-    return Sentence(["".join(row[1].split()) for row in rows], tags if tagged else None, line=line)
+_Character = tuple[int, str, str, str | None]  # the line's number, and its three parts
 
 
-def read_conllu(lines: Lines, column: str | None = None) -> Iterator[Sentence]:
-    """`column` is `upos` or `xpos`; by default XPOS where a sentence has it."""
-    rows: list[list[str]] = []
-    first_line = 0
-    for number, line in lines:
-        fields = [field.strip() for field in line.strip().split("\t")]
-        if fields == [""] or fields[0].startswith("#"):
-            continue
-        if len(fields) != 10:
-            raise FormatError(number, f"expected 10 fields between tabs, found {len(fields)}")
-        if re.fullmatch(r"\d+[-.]\d+", fields[0]):  # a multiword token or an empty node
-            continue
-        if fields[0] == "1" and rows:
-            yield _conllu_sentence(rows, first_line, column)
-            rows = []
-        if fields[0] != str(len(rows) + 1) or not fields[1]:
-            raise FormatError(number, f"expected word {len(rows) + 1}, found {quoted(line)}")
-        first_line = first_line if rows else number
-        rows.append(fields)
-    if rows:
-        yield _conllu_sentence(rows, first_line, column)
+def _word_and_tag(number: int, line: str) -> list[str]:
+    """One field or two. Where there is a tab, spaces separate nothing and are removed."""
+    fields = line.split()
+    if len(fields) > 2 and "\t" in line.strip():
+        fields = ["".join(field.split()) for field in line.split("\t") if field.strip()]
+    if len(fields) > 2:
+        raise FormatError(number, f"expected a word and its tag: {quoted(line)}")
+    return fields
 
 
-def write_conllu(sentence: Sentence, column: str | None = None) -> str:
-    rows = [f"# text = {''.join(sentence.words)}"]
-    for index, word in enumerate(sentence.words):
-        fields = [str(index + 1), word, *"_______", "SpaceAfter=No"]
-        if sentence.tags:
-            fields[_UPOS if column == "upos" else _XPOS] = sentence.tags[index]
-        rows.append("\t".join(fields))
-    return "\n".join(rows) + "\n\n"
+def read_vertical(lines: Lines) -> Iterator[Sentence]:
+    """A word a line. Either every word has a tag after it, or none has."""
+    width = 0
+    for paragraph in paragraphs(lines):
+        rows = [_word_and_tag(number, line) for number, line in paragraph]
+        width = width or len(rows[0])
+        for (number, line), row in zip(paragraph, rows, strict=True):
+            if len(row) != width:
+                raise FormatError(number, f"only some words have tags: {quoted(line)}")
+        tags = [row[1] for row in rows] if width == 2 else None
+        yield Sentence([row[0] for row in rows], tags, line=paragraph[0][0])
+
+
+def _characters(paragraph: list[Line], expected: str) -> Iterator[_Character]:
+    for number, line in paragraph:
+        if found := CHARACTER_LINE.fullmatch(line):
+            yield number, found[1], found[2].upper(), found[3]
+        # A space may have been tagged as if it were a word.
+        elif not (line[0].isspace() and line.strip().upper() in ("S", "B", "O")):
+            raise FormatError(number, f"expected a character and {expected}: {quoted(line)}")
+
+
+def _sentence(words: list[list[_Character]]) -> Iterator[Sentence]:
+    if words:
+        texts = ["".join([character[1] for character in word]) for word in words]
+        tags = [tag for word in words if (tag := word[-1][3])]
+        yield Sentence(texts, tags if len(tags) == len(words) else None, line=words[0][0][0])
 
 
 def read_bmes(lines: Lines) -> Iterator[Sentence]:
-    words: list[str] = []
-    tags: list[str] = []
-    unfinished: list[str] = []
-    first_line = number = 0
+    """B begins a word, M or I continues it, E ends it, and S is a word alone."""
+    for paragraph in paragraphs(lines):
+        words: list[list[_Character]] = []
+        inside = False
+        for character in _characters(paragraph, "B, M, E or S"):
+            number, _, position, _ = character
+            if position == "O":
+                raise FormatError(number, f"O is no position in a word: {ENTITIES}")
+            if (position in "BS") == inside:
+                where = "inside a word" if inside else "with no B before it"
+                raise FormatError(number, f"{position} comes {where}")
+            if not inside:
+                words.append([])
+            words[-1].append(character)
+            inside = position not in "ES"
+        if inside:
+            unfinished = "".join(character[1] for character in words[-1])
+            raise FormatError(paragraph[-1][0], f"the word {quoted(unfinished)} has no E")
+        yield from _sentence(words)
 
-    def sentence() -> Iterator[Sentence]:
-        if unfinished:
-            raise FormatError(number, f"the word {quoted(''.join(unfinished))} has no E")
-        if words:
-            yield Sentence(words, tags if len(tags) == len(words) else None, line=first_line)
 
-    for number, line in lines:
-        if not line.strip():
-            yield from sentence()
-            words, tags = [], []
-            continue
-        # A space or a byte order mark that was tagged as if it were a word.
-        if line[0].isspace() and line.strip().upper() == "S":
-            continue
-        if not (found := BMES_LINE.fullmatch(line)):
-            raise FormatError(number, f"expected a character and B, M, E or S: {quoted(line)}")
-        character, position, tag = found[1], found[2].upper(), found[3]
-        if (position in "BS") == bool(unfinished):
-            where = "inside a word" if unfinished else "with no B before it"
-            raise FormatError(number, f"{position} comes {where}")
-        first_line = first_line if words or unfinished else number
-        unfinished.append(character)
-        if position in "ES":
-            words.append("".join(unfinished))
-            tags += [tag] if tag else []
-            unfinished.clear()
-    yield from sentence()
+def read_bi(lines: Lines) -> Iterator[Sentence]:
+    """B begins a word and I continues it. O or S is a word alone."""
+    has_kinds = has_outside = False
+    for paragraph in paragraphs(lines):
+        words: list[list[_Character]] = []
+        for character in _characters(paragraph, "B or I"):
+            number, _, position, tag = character
+            has_kinds |= tag is not None
+            has_outside |= position == "O" and tag is None
+            if has_kinds and has_outside:  # B-LOC beside a bare O
+                raise FormatError(number, ENTITIES)
+            if position in "ME":
+                raise FormatError(number, f"{position} comes in a file of B and I")
+            if position != "I":
+                words.append([])
+            elif not words or words[-1][0][2] != "B":
+                raise FormatError(number, "I comes with no B before it")
+            words[-1].append(character)
+        yield from _sentence(words)
 
 
 def write_bmes(sentence: Sentence) -> str:

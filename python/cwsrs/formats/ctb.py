@@ -1,31 +1,21 @@
-"""The Penn Chinese Treebank: segmented, tagged and bracketed files, and folders of them."""
+"""The Penn Chinese Treebank: segmented, tagged and bracketed files."""
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-from .._core import Error
-from .._io.folders import files_under
-from .._io.reading import StrPath
 from .flat import join_tokens, read_bakeoff, split_token
-from .sentence import FormatError, Lines, Sentence, quoted
+from .markup import without_markup
+from .sentence import FormatError, Line, Lines, Sentence, quoted
 
 MAX_NESTING = 1000
-SPLITS = {"train": "1-270,400-931,1001-1151", "dev": "301-325", "test": "271-300"}
 
-_METADATA = re.compile(r"\s*<(DOCID|DOCNO|DOCTYPE|DATE|DATETIME|DATE_TIME|POSTER|POSTDATE)>", re.I)
-_MARKUP = re.compile(r"(?<!\S)(?:</?[A-Za-z][^<>]{0,200}>)+(?!_)|</[A-Za-z]+>\s*$")
 _TREE_TOKEN = re.compile(r"[()]|[^\s()]+")
+# The bracket that wraps a whole tree, and so cannot stand inside one.
+_ROOT = re.compile(r"\s*\(\s*(\(|(ROOT|TOP)\b|$)")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")"}
+# The tag of an empty element, which may have an index after it: -NONE-1.
 _EMPTY = "-NONE-"
-
-
-def without_markup(lines: Lines) -> Lines:
-    for number, line in lines:
-        if not line.lstrip().startswith("<"):
-            yield number, line
-        elif not _METADATA.match(line):
-            yield number, _MARKUP.sub(" ", line)
+_NEVER_ENDS = "unbalanced brackets: the tree that starts here never ends"
 
 
 def _plain_tag(tag: str) -> str:
@@ -34,7 +24,7 @@ def _plain_tag(tag: str) -> str:
 
 
 def _sentence(pairs: list[tuple[str, str]], line: int) -> Iterator[Sentence]:
-    if kept := [(word, _plain_tag(tag)) for word, tag in pairs if tag != _EMPTY]:
+    if kept := [(word, _plain_tag(tag)) for word, tag in pairs if not tag.startswith(_EMPTY)]:
         yield Sentence([word for word, _ in kept], [tag for _, tag in kept], line=line)
 
 
@@ -54,9 +44,11 @@ def write_tagged(sentence: Sentence) -> str:
 def read_trees(lines: Lines) -> Iterator[Sentence]:
     depth = first_line = 0
     leaves: list[tuple[str, str]] = []
-    # What has come since the last "(", or None after a ")".
+    # The tag and the word that have come since the last "(", or None after a ")".
     atoms: list[str] | None = None
     for number, line in without_markup(lines):
+        if depth and _ROOT.match(line):
+            raise FormatError(first_line, _NEVER_ENDS)
         for found in _TREE_TOKEN.finditer(line):
             token = found[0]
             if token == "(":
@@ -82,23 +74,27 @@ def read_trees(lines: Lines) -> Iterator[Sentence]:
             else:
                 atoms.append(token)
     if depth:
-        raise FormatError(first_line, "unbalanced brackets: the tree that starts here never ends")
+        raise FormatError(first_line, _NEVER_ENDS)
 
 
-def select_files(folder: StrPath, files: str | None) -> list[Path]:
-    """A folder's `chtb_*` files: all, those of a CTB5 split, or ranges such as `1-270,400`."""
-    ranges = []
-    for part in SPLITS.get(files.lower(), files).split(",") if files else ():
-        if not (bounds := re.fullmatch(r"\s*(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?\s*", part)):
-            raise Error(f"bad file range '{files}'; give train, dev, test, or such as 1-270,400")
-        ranges.append(range(int(bounds[1]), int(bounds[2] or bounds[1]) + 1))
-    chosen: dict[int, Path] = {}
-    for path in files_under(folder):
-        name = re.match(r"chtb_(\d+)", path.name, re.IGNORECASE)
-        if name and (not ranges or any(int(name[1]) in numbers for numbers in ranges)):
-            other = chosen.setdefault(int(name[1]), path)
-            if other != path:
-                raise Error(f"{other} and {path} are the same document; name one kind's folder")
-    if not chosen:
-        raise Error(f"{folder}: no chtb_* files" + (f" numbered {files}" if files else ""))
-    return [chosen[number] for number in sorted(chosen)]
+def lines_by_tree(lines: Lines) -> Iterator[list[Line]]:
+    """The lines of each tree, even of one whose brackets do not balance.
+
+    A tree starts at a root bracket, or at a line with no indent. In a tree that has a root
+    bracket and is still open, only another root bracket counts.
+    """
+    tree: list[Line] = []
+    depth, rooted = 0, False
+    for number, line in without_markup(lines):
+        if not line.strip():
+            continue
+        root = bool(_ROOT.match(line))
+        unindented = not line[0].isspace() and line[0] != ")"
+        if tree and (root or (unindented and (depth <= 0 or not rooted))):
+            yield tree
+            tree, depth = [], 0
+        rooted = rooted if tree else root
+        depth += line.count("(") - line.count(")")
+        tree.append((number, line))
+    if tree:
+        yield tree

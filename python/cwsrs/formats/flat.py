@@ -1,12 +1,12 @@
-"""Formats with a sentence a line: Bakeoff, People's Daily and `word_TAG`."""
+"""Formats with a sentence a line: words between spaces or slashes, and tokens with tags."""
 
 import re
 from collections.abc import Iterator
 
-from .sentence import Compound, FormatError, Lines, Sentence, quoted
+from .sentence import FormatError, Lines, Sentence, quoted
 
-_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m", re.ASCII | re.IGNORECASE)
-_COMPOUND_END = re.compile(r"([A-Za-z]+)\]([A-Za-z]*)")
+# A word and the slash after it. In `a///b` the middle slash is a word.
+_BEFORE_SLASH = re.compile(r"([^/\s]+|/(?=/))/?")
 
 
 def read_bakeoff(lines: Lines) -> Iterator[Sentence]:
@@ -15,6 +15,27 @@ def read_bakeoff(lines: Lines) -> Iterator[Sentence]:
 
 def write_bakeoff(sentence: Sentence) -> str:
     return "  ".join(sentence.words) + "\n"
+
+
+def _ends_at_slash(token: str) -> bool:
+    """Whether it is a word and a separator. `/a/` is not: it follows a space between slashes."""
+    return token in ("/", "//") or (token[0] != "/" and token[-1] == "/")
+
+
+def _between_slashes(line: str) -> list[str]:
+    """Where the separator has a space in it, a word such as 1/2 can keep its own slash."""
+    tokens = line.split()
+    if set(tokens[1::2]) == {"/"}:  # 我们 / 喜欢 / 北京
+        return tokens[::2]
+    if len(tokens) > 1 and all(map(_ends_at_slash, tokens[:-1])) and tokens[-1][0] != "/":
+        return [word for token in tokens if (word := token.removesuffix("/"))]  # 我们/ 喜欢/ 北京
+    return _BEFORE_SLASH.findall(line)
+
+
+def read_slashes(lines: Lines) -> Iterator[Sentence]:
+    for number, line in lines:
+        if words := _between_slashes(line):
+            yield Sentence(words, line=number)
 
 
 def split_token(token: str, separator: str, line: int) -> tuple[str, str]:
@@ -32,38 +53,3 @@ def join_tokens(sentence: Sentence, separator: str) -> str:
         if separator in tag[:-1]:
             raise FormatError(sentence.line, f"the format cannot hold the tag {quoted(tag)}")
     return "  ".join(map(separator.join, zip(sentence.words, sentence.tags, strict=True))) + "\n"
-
-
-def _take_compounds(words: list[str], tags: list[str], line: int) -> list[Compound]:
-    """Take the brackets off `[中央/n 电视台/n]nt`, leaving its words. Inner compounds come first."""
-    compounds: list[Compound] = []
-    opened: list[int] = []
-    for index, word in enumerate(words):
-        if word[0] == "[" and len(word) > 1 and "]" not in word:
-            words[index] = word[1:]
-            opened.append(index)
-        if closed := _COMPOUND_END.fullmatch(tags[index]):
-            if not opened:
-                cause = f"unbalanced brackets: no [ opens the ] after {quoted(word)}"
-                raise FormatError(line, cause)
-            tags[index] = closed[1]
-            compounds.append(Compound(opened.pop(), index + 1, closed[2]))
-    if opened:
-        raise FormatError(line, "unbalanced brackets: a compound's [ is never closed")
-    return compounds
-
-
-def read_peoples_daily(lines: Lines) -> Iterator[Sentence]:
-    for number, line in lines:
-        tokens = line.split()
-        if tokens and _LINE_ID.fullmatch(tokens[0]):
-            del tokens[0]
-        if tokens:
-            pairs = [split_token(token, "/", number) for token in tokens]
-            words, tags = [word for word, _ in pairs], [tag for _, tag in pairs]
-            compounds = _take_compounds(words, tags, number) if "[" in line or "]" in line else ()
-            yield Sentence(words, tags, line=number, compounds=compounds)
-
-
-def write_peoples_daily(sentence: Sentence) -> str:
-    return join_tokens(sentence, "/")
