@@ -10,6 +10,7 @@ from conftest import output_of
 from cwsrs._io import models
 from cwsrs._io.reading import read_words
 from cwsrs.formats import read_corpus
+from cwsrs.tags import universal
 
 PKU = "bakeoff2005/pku_test_gold.utf8"
 MSR = "bakeoff2005/msr_test_gold.utf8"
@@ -37,8 +38,9 @@ def test_maximum_matching_gets_the_bakeoffs_own_figures(data, write):
 
 
 def test_the_bundled_model_keeps_its_scores(data):
-    scores = [cwsrs.evaluate(data / name).f_word for name in (PKU, MSR, *OTHERS)]
-    assert mean(scores) >= 0.903
+    scores = [cwsrs.evaluate(data / name) for name in (PKU, MSR, *OTHERS)]
+    assert mean(s.f_word for s in scores) >= 0.903
+    assert mean(s.straddles for s in scores) <= 1.81
 
 
 def test_the_integer_predictor_is_within_a_tenth_of_the_f32_network(data):
@@ -75,3 +77,30 @@ def test_peoples_daily_as_published_reads_as_its_plain_copy(data):
     published = list(read_corpus(data / "pd1998/199801.as-published.head.txt", encoding="gbk"))
     plain = {tuple(sentence.words) for sentence in read_corpus(data / "pd1998/199801.txt")}
     assert mean(tuple(sentence.words) in plain for sentence in published) > 0.98
+
+
+def test_the_msr_input_is_scored_leniently(data, write):
+    system = write(output_of("segment", data / "bakeoff2005/msr_test.utf8"))
+    assert cwsrs.score(data / MSR, system, lenient=True).f_word == pytest.approx(
+        cwsrs.evaluate(data / MSR).f_word, abs=0.002
+    )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cause"),
+    [("bakeoff2005/*_test.utf8", "not segmented"), ("names/*.bio", "entities")],
+)
+def test_raw_text_and_entity_files_are_refused(data, pattern, cause):
+    paths = list(data.glob(pattern))
+    assert paths
+    for path in paths:
+        with pytest.raises(cwsrs.Error, match=cause):
+            list(read_corpus(path))
+
+
+def test_universal_tags_mostly_agree_with_those_of_gsd(data):
+    xpos, upos = (
+        [tag for s in read_corpus(data / "ud/zh_gsdsimp-ud-dev.conllu", tags=t) for tag in s.tags]
+        for t in ("xpos", "upos")
+    )
+    assert mean(universal(x) == u for x, u in zip(xpos, upos, strict=True)) > 0.9

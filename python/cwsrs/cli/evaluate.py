@@ -1,7 +1,7 @@
 """`cwsrs evaluate`."""
 
 import json
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -10,6 +10,28 @@ from .._io import models
 from .._io.reading import read_words
 from ..segmenter import Segmenter
 from . import options
+from .convert import SkipBroken, report_skipped
+
+if TYPE_CHECKING:
+    from ..evaluation import Scores
+
+
+def _print_json(scores: "Scores", errors: int) -> None:
+    report: dict[str, object] = {**scores.as_dict()}
+    if errors:
+        report["errors"] = [
+            {"gold": gold, "system": system, "count": count}
+            for (gold, system), count in scores.errors.most_common(errors)
+        ]
+    print(json.dumps(report, ensure_ascii=False))
+
+
+def _print_table(scores: "Scores", errors: int) -> None:
+    for name, value in scores.as_dict().items():
+        if value is not None:
+            print(f"{name:<13}{value:.4f}" if isinstance(value, float) else f"{name:<13}{value}")
+    for (gold, system), count in scores.errors.most_common(errors):
+        print(f"{count:>6}  {gold}  →  {system}")
 
 
 def evaluate(
@@ -39,7 +61,10 @@ def evaluate(
     system_encoding: Annotated[
         str | None, Option(metavar="NAME", help="Of --system, if it is not --encoding.")
     ] = None,
-    dict_encoding: options.DictEncoding = None,
+    dict_encoding: Annotated[
+        str, Option(metavar="NAME", help="Of --words and --user-dict.")
+    ] = "utf-8",
+    skip_broken: SkipBroken = False,
 ) -> None:
     """Score a model, or a segmented file, against a gold corpus.
 
@@ -49,29 +74,31 @@ def evaluate(
       cwsrs evaluate gold.txt --system output.txt --errors 20
     """
     from .. import evaluation, formats
-    from ..evaluation import scoring
 
     if system and (model or user_dict or exact):
         raise Error("--system is scored as it is, so it takes no model or dictionary")
-    known = read_words(words, dict_encoding or encoding) if words else None
-    wanted = list(formats.read_corpus(gold, format, encoding=encoding, tags=tags, files=files))
+    known = read_words(words, dict_encoding) if words else None
+    skipped: list[str] | None = [] if skip_broken else None
+    wanted = list(
+        formats.read_corpus(
+            gold, format, encoding=encoding, tags=tags, files=files, skipped=skipped
+        )
+    )
+    report_skipped(skipped)
     if system:
         got = formats.read_corpus(
-            system, system_format, encoding=system_encoding or encoding, tags=tags
+            system,
+            system_format,
+            encoding=system_encoding or encoding,
+            tags=tags,
+            format_option="--system-format",
         )
-        scores = scoring.score(wanted, got, known, lenient=lenient)
+        scores = evaluation.score(wanted, got, known, lenient=lenient)
     else:
         loaded = models.load(model or models.BUNDLED, exact)
-        segmenter = Segmenter(loaded, user_dict=user_dict, encoding=dict_encoding or encoding)
+        segmenter = Segmenter(loaded, user_dict=user_dict, encoding=dict_encoding)
         scores = evaluation.evaluate(wanted, segmenter, known)
-
-    figures, commonest = scores.as_dict(), scores.errors.most_common(errors)
     if as_json:
-        listing = [{"gold": g, "system": s, "count": count} for (g, s), count in commonest]
-        print(json.dumps(figures | {"errors": listing} if errors else figures, ensure_ascii=False))
-        return
-    for name, value in figures.items():
-        if value is not None:
-            print(f"{name:<13}{value:.4f}" if isinstance(value, float) else f"{name:<13}{value}")
-    for (wanted_words, got_words), count in commonest:
-        print(f"{count:>6}  {wanted_words}  →  {got_words}")
+        _print_json(scores, errors)
+    else:
+        _print_table(scores, errors)

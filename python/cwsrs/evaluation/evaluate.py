@@ -9,9 +9,14 @@ from .scoring import Scores, score
 
 
 def evaluate(
-    gold: Corpus, model: Segmenter | StrPath | None = None, words: Collection[str] | None = None
+    gold: Corpus,
+    model: Segmenter | StrPath | None = None,
+    words: Collection[str] | StrPath | None = None,
 ) -> Scores:
-    """Segment the text of `gold`, tag it if both sides have tags, and score the result."""
+    """Segment the text of `gold`, tag it if both sides have tags, and score the result.
+
+    `words` are the training words, or a UTF-8 file of them, for the out-of-vocabulary figures.
+    """
     segmenter = model if isinstance(model, Segmenter) else Segmenter(model)
     golds = sentences(gold)
     texts = ["".join(sentence.words) for sentence in golds]
