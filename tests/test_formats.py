@@ -115,7 +115,7 @@ def test_a_treebank_folder_is_read_by_split_or_by_range(write, tmp_path):
         (CONLLU + "4\t了\n", 5, "10 fields"),
         ("张\tB\n三\tB\n", 2, "inside a word"),
         ("张\tS\n三\tB\n", 2, "no E"),
-        ("好 书\n".encode() + "好 书\n".encode("gbk"), 2, "--encoding"),
+        ("好 书\n".encode() + "好 书\n".encode("gbk"), 2, "encoding"),
     ],
     ids=lambda value: str(value)[:20],
 )
