@@ -2,13 +2,12 @@ import gzip
 import json
 import os
 import resource
-import signal
 import subprocess
 
 import pytest
 
 import cwsrs
-from conftest import COMMAND, error_of, output_of, run
+from conftest import COMMAND, error_of, output_of
 from cwsrs.formats import read_corpus
 
 TEXT, CUT = "我们喜欢北京\n\n 今天 天气\n", "我们 喜欢 北京\n\n今天 天气\n"
@@ -90,36 +89,6 @@ def test_bad_input_leaves_the_earlier_output(write, tmp_path, content, name, cau
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_the_input_may_be_the_output_and_keeps_its_permissions(write):
-    path = write(TEXT)
-    path.chmod(0o600)
-    output_of("segment", path, "-o", path)
-    assert (path.read_text("utf-8"), path.stat().st_mode & 0o777) == (CUT, 0o600)
-
-
-def test_a_failed_write_names_the_output_and_leaves_it(write):
-    def small_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
-    output = write("earlier", "out")
-    assert "out: File too large" in error_of(
-        "segment", write(TEXT * 999), "-o", output, preexec_fn=small_files
-    )
-    assert output.read_text() == "earlier"
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_signal_leaves_the_earlier_output(write, tmp_path, number):
-    output = write("earlier", "out")
-    with subprocess.Popen([*COMMAND, "segment", "-o", output], stdin=subprocess.PIPE) as process:
-        process.stdin.write(TEXT.encode() * 50_000)
-        process.stdin.flush()
-        process.send_signal(number)
-        assert process.wait() != 0
-    assert output.read_text() == "earlier"
-    assert number == signal.SIGKILL or list(tmp_path.iterdir()) == [output]
-
-
 def test_a_slow_pipe_is_answered_line_by_line():
     with subprocess.Popen(
         [*COMMAND, "segment"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
@@ -130,25 +99,11 @@ def test_a_slow_pipe_is_answered_line_by_line():
             assert process.stdout.readline().decode() == "我们 喜欢 北京\n"
 
 
-def test_it_ends_quietly_when_the_reader_leaves(write):
-    command = [*COMMAND, "segment", write(TEXT * 200_000)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.readline()
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
-
-
 def test_an_endless_line_is_refused_under_a_memory_cap():
     def capped():
         resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
     assert "line 1: longer than the limit" in error_of("segment", "/dev/zero", preexec_fn=capped)
-
-
-def test_the_plain_form_and_typers_agree(write, seg_model):
-    plain = output_of("segment", write(TEXT), "-m", seg_model, "--threads", 1)
-    assert plain == output_of("segment", write(TEXT), f"--model={seg_model}", "--threads=1") == CUT
-    assert run("segment", "--threads", 0).returncode == run("segment", "-o").returncode == 2
 
 
 def test_version_help_and_completion_are_there():

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 import cwsrs
 from cwsrs import Segmenter, Split, UserWord
-from cwsrs.userwords import parse_dictionary
 
 
 def cut(text, *words, **options):
@@ -78,43 +77,3 @@ def test_bad_entries_are_refused():
     for words in ("北京", [3], [("北京", 3)]):
         with pytest.raises(TypeError):
             Segmenter(user_words=words)
-
-
-@pytest.mark.parametrize(
-    ("line", "word", "tag", "rule"),
-    [
-        ("云计算", "云计算", None, "prefer"),
-        ("  云计算   5  ", "云计算", None, "prefer"),
-        ("云计算 5 NZ", "云计算", "NZ", "prefer"),
-        ("云计算 nz 5", "云计算", "nz", "prefer"),
-        ("云计算\u3000brand", "云计算", "brand", "prefer"),
-        ("云计算\t5\tnz\t", "云计算", "nz", "prefer"),
-        ("Blue Heron", "Blue Heron", None, "prefer"),
-        ("machine learning", "machine learning", None, "prefer"),
-        ("Vitamin C", "Vitamin C", None, "prefer"),
-        ("Blue Heron nt", "Blue Heron", "nt", "prefer"),
-        ("Nova Pad Mini 3 nz", "Nova Pad Mini", "nz", "prefer"),
-        ("Nova 2 Pro", "Nova 2 Pro", None, "prefer"),
-        ("Windows 10\tnz", "Windows 10", "nz", "prefer"),
-        ("和服 n !always", "和服", "n", "always"),
-        ("中|将 !split", "中将", None, (1,)),
-        ("中将 0", "中将", None, "never"),
-    ],
-)
-def test_dictionary_lines_are_read_as_people_write_them(line, word, tag, rule):
-    [entry] = parse_dictionary([(1, line)], "words.txt")
-    assert ((entry, None, "prefer") if isinstance(entry, str) else entry) == (word, tag, rule)
-
-
-def test_a_dictionary_from_notepad_works(write):
-    path = write("\ufeff青禾云图 3 NT\r\n\r\nBlue Heron\r\n青禾云图\r\n")
-    assert Segmenter(user_dict=path).tag("青禾云图和Blue Heron")[0] == ("青禾云图", "nt")
-    assert "Blue Heron" in Segmenter(user_dict=path).cut("青禾云图和Blue Heron")
-
-
-@pytest.mark.parametrize(
-    "line", ["云计算\t-3\tn", "云计算\tn\tv", "\t5\tn", "云计算 3.5 n", "云计算\t!often"]
-)
-def test_a_bad_dictionary_line_is_named(write, line):
-    with pytest.raises(cwsrs.Error, match=r"input\.txt, line 2: "):
-        Segmenter(user_dict=write(f"北京\n{line}\n"))

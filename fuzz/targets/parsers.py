@@ -9,11 +9,12 @@ import atheris
 
 with atheris.instrument_imports(include=["cwsrs"]):
     import cwsrs
+    from cwsrs._io import models, reading
     from cwsrs.formats import READERS, read_corpus
     from cwsrs.tables import delimited, job, jsonl
     from cwsrs.training.embeddings import Embeddings
 
-MODEL = cwsrs.models.load(Path(__file__).parents[2] / "tests/data/format-1/pos.safetensors")
+MODEL = models.load(Path(__file__).parents[2] / "tests/data/format-1/pos.safetensors")
 JOB = job.Job(cwsrs.Segmenter(MODEL), "a", "b", False, 1, "utf-8", len, len)
 SEEDS = [
     "我 爱\n",
@@ -24,6 +25,8 @@ SEEDS = [
     "北\tB-n\n京\tE-n\n",
     "1 2\n北 1 2\n",
     "云 计算 3 n !always\n中|将\t!split\n",
+    '词,词频\r"云,图",3.5,n\r\r\n\ufeff书/nz\n',
+    "云图\tyun tu\t0\n书 v 2 n 1 # 注\n",
     't\nc;a\n1;"书\n"\n',
     '{"a": "书"}\n',
 ]
@@ -36,10 +39,16 @@ def corpus(path, format):
         assert sentence.tags is None or len(sentence.tags) == len(sentence.words)
 
 
+def words(path):
+    assert all(word.split() == [word] for word in reading.read_words(path))
+
+
 PARSERS = [
     *(lambda path, format=format: corpus(path, format) for format in (None, *READERS)),
     Embeddings.load,
     lambda path: cwsrs.Segmenter(MODEL, user_dict=path),
+    words,
+    reading.read_stop_words,
     lambda path: delimited.TableWriter(JOB, "csv", " ").add_file(path),
     lambda path: jsonl.add_field(JOB, path),
 ]

@@ -7,9 +7,10 @@ from typing import Any
 
 from ._core import Engine, Error, Model
 from ._io import batches, models
-from ._io.reading import StrPath, as_paths, lines
+from ._io.entries import Entry
+from ._io.reading import StrPath, as_paths, read_dictionary
 from .tokens import Spans, Token, is_punctuation
-from .userwords import Entry, UserEntry, parse_dictionary, to_entries
+from .userwords import UserEntry, to_entries, to_stop_words
 
 _FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
@@ -23,12 +24,7 @@ def _source(pattern: str | re.Pattern[str]) -> str:
     return f"(?{flags}){pattern.pattern}" if flags else pattern.pattern
 
 
-def _keeper(
-    whitespace: bool, punctuation: bool, stop_words: Collection[str]
-) -> Callable[[str], bool]:
-    if isinstance(stop_words, str):
-        raise TypeError("stop_words takes a collection of words, not one str")
-    stops = stop_words if isinstance(stop_words, set | frozenset) else frozenset(stop_words)
+def _keeper(whitespace: bool, punctuation: bool, stops: frozenset[str]) -> Callable[[str], bool]:
     return lambda word: (
         not (
             word in stops
@@ -43,7 +39,8 @@ class Segmenter:
 
     Args:
         model: The path of a model file; `None` is the bundled model.
-        user_words: Words, `(word, tag)` pairs, `UserWord`s and `Split`s.
+        user_words: Words, `(word, tag)` pairs, `UserWord`s and `Split`s, or the lines of a
+            dictionary.
         user_dict: The path of a dictionary file, or several.
         patterns: Regular expressions whose matches stay whole.
         encoding: The encoding of `user_dict`.
@@ -64,7 +61,7 @@ class Segmenter:
             raise TypeError("patterns takes a list of patterns, not one str")
         entries: list[Entry] = []
         for path in as_paths(() if user_dict is None else user_dict):
-            entries += parse_dictionary(lines(path, encoding), path)
+            entries += read_dictionary(path, encoding)
         entries += to_entries(user_words)
         loaded = model if isinstance(model, Model | None) else models.load(model)
         self.__setstate__((loaded, entries, list(map(_source, patterns))))
@@ -115,8 +112,9 @@ class Segmenter:
             words = self._engine.cut(text)
             bounds = [0, *accumulate(map(len, words))]
             tokens = list(map(Token._make, zip(words, bounds, bounds[1:], strict=False)))
-        if drop_whitespace or drop_punctuation or stop_words:
-            keep = _keeper(drop_whitespace, drop_punctuation, stop_words)
+        stops = to_stop_words(stop_words)
+        if drop_whitespace or drop_punctuation or stops:
+            keep = _keeper(drop_whitespace, drop_punctuation, stops)
             return [token for token in tokens if keep(token.word)]
         return tokens
 
@@ -125,7 +123,7 @@ class Segmenter:
     ) -> list[str]:
         """The words to index: those of `tokenize`, without whitespace and punctuation."""
         words = [t.word for t in self.tokenize(text, search=True)] if search else self.cut(text)
-        return list(filter(_keeper(True, True, stop_words), words))
+        return list(filter(_keeper(True, True, to_stop_words(stop_words)), words))
 
     def _batch(self, texts: Iterable[str | None], threads: int | None, tags: bool) -> Any:
         if batches.is_arrow(texts):

@@ -12,19 +12,29 @@ def is_arrow(texts: object) -> bool:
     return pyarrow is not None and isinstance(texts, pyarrow.Array | pyarrow.ChunkedArray)
 
 
-def iterate(texts: Any) -> Iterator[object]:
-    """The items of a batch, with each of a column's nulls as `None`."""
-    kind = type(texts)
-    if isinstance(texts, str | bytes):
-        raise TypeError(f"expected a batch of texts, not one {kind.__name__}; put it in a list")
-    if isinstance(texts, Mapping) or hasattr(kind, "columns"):
-        raise TypeError(f"expected a batch of texts, not a {kind.__name__}; pass one column")
-    if is_arrow(texts):
-        return (item.as_py() for item in texts)
-    if hasattr(kind, "isna"):  # pandas, whose nulls are NaN, NA or None
-        texts = texts.to_numpy(dtype=object, na_value=None).tolist()
-    items: Iterator[object] = iter(texts)
+def is_frame(items: object) -> bool:
+    """Whether it is a whole table of pandas, polars or Arrow."""
+    return hasattr(type(items), "columns")
+
+
+def values(column: Any) -> Iterator[object]:
+    """The items of a column or any other iterable, with each null as `None`."""
+    if is_arrow(column):
+        return (item.as_py() for item in column)
+    if hasattr(type(column), "isna"):  # pandas, whose nulls are NaN, NA or None
+        column = column.to_numpy(dtype=object, na_value=None).tolist()
+    items: Iterator[object] = iter(column)
     return items
+
+
+def iterate(texts: Any) -> Iterator[object]:
+    """The `values` of a batch of texts."""
+    kind = type(texts).__name__
+    if isinstance(texts, str | bytes):
+        raise TypeError(f"expected a batch of texts, not one {kind}; put it in a list")
+    if isinstance(texts, Mapping) or is_frame(texts):
+        raise TypeError(f"expected a batch of texts, not a {kind}; pass one column")
+    return values(texts)
 
 
 def chunks(items: Iterable[Any]) -> Iterator[list[Any]]:

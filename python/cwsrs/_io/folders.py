@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .reading import StrPath
+from .errors import StrPath
 
 
 def files_under(folder: StrPath) -> list[Path]:

@@ -1,6 +1,7 @@
 """Progress on standard error: a bar on a terminal, and otherwise only the notes."""
 
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,7 +18,8 @@ class Progress:
 
     def __exit__(self, *exception: object) -> None:
         if self._bar:
-            self._bar.stop()
+            with suppress(OSError):
+                self._bar.stop()
 
     def update(self, title: str, done: float, total: float | None, status: str) -> None:
         if not (self._enabled and sys.stderr.isatty()):
@@ -42,4 +44,6 @@ class Progress:
 
     def note(self, message: str) -> None:
         if self._enabled:
-            print(message, file=sys.stderr, flush=True)
+            # A terminal that has been closed is no reason to lose a training run.
+            with suppress(OSError):
+                print(message, file=sys.stderr, flush=True)

@@ -21,7 +21,7 @@ def raw_blocks(
             else [path]
         )
         for block in (block for file in files for block in blocks(file, encoding) if block):
-            text = block.decode().replace("\r\n", "\n").removesuffix("\n") + "\n"
+            text = block.decode()
             empty = empty and text.isspace()
             yield text
     if empty:

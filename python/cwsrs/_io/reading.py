@@ -1,124 +1,137 @@
 """Reading text files. Every reader of the package gets its lines from here."""
 
-import codecs
 import io
 import os
-import re
-import select
-import stat
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
-from typing import cast
+from itertools import chain
 
-from .._core import Decoder, Error
+from .._core import Error
+from .decoding import LineDecoder
+from .entries import Entry
+from .errors import STANDARD_STREAM as STANDARD_STREAM
+from .errors import OptionError
+from .errors import StrPath as StrPath
+from .errors import bad_line as bad_line
+from .errors import display_name as display_name
+from .sources import reads
 
-StrPath = str | os.PathLike[str]
-
-STANDARD_STREAM = "-"
 MAX_LINE_BYTES = 1 << 28
-_BLOCK_BYTES = 1 << 18
 
-# Python's names for encodings that the WHATWG standard knows by others.
-_LABELS = {
-    "utf-8-sig": "utf-8",
-    "utf-16-le": "utf-16le",
-    "utf-16-be": "utf-16be",
-    "cp950": "big5",
-    "big5hkscs": "big5",
-}
-
-
-def display_name(path: StrPath) -> str:
-    return "standard input" if path == STANDARD_STREAM else os.fspath(path)
-
-
-def bad_line(path: StrPath, line: int, cause: str) -> Error:
-    return Error(f"{display_name(path)}, line {line}: {cause}")
+# What a decoding error tells the user to set: a command's flag, for which Python callers see
+# `encoding=`, or a flag and the argument that they see instead.
+EncodingOption = str | tuple[str, str]
 
 
 def as_paths(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
-def _decoder(encoding: str) -> Decoder:
-    try:
-        name = codecs.lookup(encoding).name
-    except LookupError:
-        name = encoding
-    return Decoder(_LABELS.get(name, name))
+def _undecodable(fault: Error, option: EncodingOption | None) -> Error:
+    if option is None:
+        return Error(f"{fault}; save the file as UTF-8")
+    flag, argument = (option, "encoding=") if isinstance(option, str) else option
+    advice = f"{fault}; name the file's encoding with"
+    return OptionError(f"{advice} {argument}", f"{advice} {flag}")
 
 
-def _open(path: StrPath) -> AbstractContextManager[io.BufferedIOBase]:
-    if path == STANDARD_STREAM:
-        return nullcontext(cast(io.BufferedIOBase, sys.stdin.buffer))
-    if os.fspath(path).lower().endswith(".gz"):
-        import gzip
+class _UnfinishedLine:
+    """What has been read of a line whose end has not come."""
 
-        return gzip.open(path)
-    return Path(path).open("rb")
+    def __init__(self) -> None:
+        self._buffer = io.BytesIO()
+
+    def __len__(self) -> int:
+        return self._buffer.tell()
+
+    def add(self, text: bytes) -> None:
+        self._buffer.write(text)
+
+    def finish(self, text: bytes | memoryview) -> bytes:
+        """The line with `text` after it. It is neither copied nor kept, since it may be huge."""
+        buffer, self._buffer = self._buffer, io.BytesIO()
+        buffer.write(text)
+        return buffer.getvalue()
 
 
-def _would_wait(file: io.BufferedIOBase) -> bool:
-    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-        return False
-    return os.name == "nt" or not select.select([file], [], [], 0.002)[0]
+def _first_line_length(text: bytes) -> int:
+    return min(text.find(ending) + 1 or len(text) for ending in (b"\n", b"\r"))
 
 
 def blocks(
-    path: StrPath, encoding: str = "utf-8", on_read: Callable[[bytes], object] | None = None
+    path: StrPath,
+    encoding: str = "utf-8",
+    on_read: Callable[[bytes], object] | None = None,
+    *,
+    option: EncodingOption | None = "--encoding",
+    keep_endings: bool = False,
 ) -> Iterator[bytes | None]:
-    """The file as UTF-8, in blocks of whole lines, of which only the last may lack its newline.
+    """The file as UTF-8, in blocks of whole lines, none of which starts with a byte order mark.
 
-    `None` comes before a read that may have to wait, as on a terminal or a slow pipe.
+    Every line ends in LF. With `keep_endings` it ends as in the file, so the last may have no
+    ending. `None` comes before a read that has to wait, as on a terminal or a slow pipe.
     """
     import zlib
 
-    decoder, name = _decoder(encoding), display_name(path)
-    unfinished: list[bytes] = []
-    held, line = 0, 1
-    with _open(path) as file:
-        while True:
-            if _would_wait(file):
-                yield None
-            try:
-                raw = file.read1(_BLOCK_BYTES)
-                text = decoder.decode(raw)
-            except Error as error:
-                raise Error(f"{name}, {error}") from None
-            except (EOFError, OSError, zlib.error) as error:
-                raise bad_line(path, line, f"cannot be read: {error}") from None
-            if on_read:
-                on_read(raw)
-            end = text.rfind(b"\n") + 1 if raw else len(text)
-            if held + (text.find(b"\n") + 1 or len(text)) > MAX_LINE_BYTES:
-                raise bad_line(path, line, f"longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
-            if end or (held and not raw):
-                line = decoder.lines + 1
-                unfinished[:], held = [b"".join([*unfinished, memoryview(text)[:end]])], 0
-                if not raw and line == 1:  # with no LF in the whole file, CR is what ends its lines
-                    unfinished[0] = unfinished[0].replace(b"\r", b"\n")
-                yield unfinished.pop()
-            if not raw:
-                return
-            unfinished.append(text[end:])
-            held += len(text) - end
+    decoder, unfinished = LineDecoder(encoding, keep_endings), _UnfinishedLine()
+    source, raw = reads(path), None
+    while raw != b"":
+        line = decoder.line
+        try:
+            raw = next(source)
+            text = b"" if raw is None else decoder.decode(raw)
+        except Error as error:
+            raise _undecodable(bad_line(path, decoder.line, str(error)), option) from None
+        except (EOFError, OSError, zlib.error) as error:
+            raise bad_line(path, line, f"cannot be read: {error}") from None
+        if raw is None:
+            yield None
+            continue
+        if on_read:
+            on_read(raw)
+        if len(unfinished) + _first_line_length(text) > MAX_LINE_BYTES:
+            raise bad_line(path, line, f"longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
+        end = text.rfind(b"\n") + 1
+        end = text.rfind(b"\r", end) + 1 or end
+        if end:
+            yield unfinished.finish(memoryview(text)[:end])
+        unfinished.add(text[end:])
+    if unfinished:
+        yield unfinished.finish(b"" if keep_endings else b"\n")
 
 
-def lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
-    """Each line, without its ending, and its number."""
-    number = 1
-    for block in filter(None, blocks(path, encoding)):
-        # Files that were joined with `cat` have a byte order mark in the middle.
-        text = block.decode().replace("\n\ufeff", "\n").removeprefix("\ufeff")
-        found = re.split(r"\r{0,2}\n|\r", text) if "\r" in text else text.split("\n")
-        if not found[-1]:
-            found.pop()
-        yield from enumerate(found, number)
-        number += len(found)
+def _lines(path: StrPath, encoding: str, option: EncodingOption | None) -> Iterator[str]:
+    found = filter(None, blocks(path, encoding, option=option))
+    return chain.from_iterable(block.decode().split("\n")[:-1] for block in found)
 
 
-def read_words(path: StrPath, encoding: str = "utf-8") -> list[str]:
-    """A word list: the first field of each line, so that a jieba dictionary is one too."""
-    return [fields[0] for _, line in lines(path, encoding) if (fields := line.split(None, 1))]
+def lines(
+    path: StrPath, encoding: str = "utf-8", *, option: EncodingOption | None = "--encoding"
+) -> Iterator[tuple[int, str]]:
+    """Each line's number, and the line without its ending."""
+    return enumerate(_lines(path, encoding, option), 1)
+
+
+def read_dictionary(
+    path: StrPath, encoding: str = "utf-8", *, option: EncodingOption | None = "--dict-encoding"
+) -> list[Entry]:
+    """The entries of a user dictionary."""
+    from .dictionaries import parse_dictionary
+
+    return parse_dictionary(_lines(path, encoding, option), path)
+
+
+def read_words(
+    path: StrPath, encoding: str = "utf-8", *, option: EncodingOption | None = "--dict-encoding"
+) -> list[str]:
+    """A word list: the first field of each line, so that any dictionary is one too."""
+    from .dictionaries import parse_words
+
+    return parse_words(_lines(path, encoding, option), path)
+
+
+def read_stop_words(
+    path: StrPath, encoding: str = "utf-8", *, option: EncodingOption | None = "--dict-encoding"
+) -> frozenset[str]:
+    """A word a line, up to any tab. Nothing else has a meaning, so `,` and `#` are words."""
+    words = (line.strip().partition("\t")[0].strip() for line in _lines(path, encoding, option))
+    return frozenset(filter(None, words))

@@ -1,45 +1,36 @@
 """The `cwsrs` command."""
 
-import os
-import signal
 import sys
 
 from .._core import Error
-from .arguments import plain_segment
+from .._io.errors import OptionError
+from . import process
+from .arguments import call, read_quickly
 
 
-def _run() -> None:
-    if options := plain_segment(sys.argv[1:]):
-        from .segmenting import segment_files
+def _run(arguments: list[str]) -> None:
+    if arguments[:1] == ["segment"]:
+        from .segment import segment
 
-        segment_files(**options)
-    else:
-        from .app import app
+        if (values := read_quickly(segment, arguments[1:])) is not None:
+            return call(segment, values)
+    from .app import app
 
-        app(prog_name="cwsrs")
+    # Given the arguments, Typer leaves them as they are on Windows too.
+    app(arguments, prog_name="cwsrs")
 
 
 def _describe(error: Exception) -> str:
+    if isinstance(error, OptionError):
+        return error.in_command
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return "out of memory" if isinstance(error, MemoryError) else str(error)
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(encoding="utf-8", errors="backslashreplace")
-    # An exception, unlike the default, lets unfinished files be cleared away.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        _run()
-    except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
-    except (Error, OSError, MemoryError) as error:
-        print(f"cwsrs: {_describe(error)}", file=sys.stderr)
+    with process.standard_streams(), process.stop_signals():
         try:
-            sys.stdout.flush()
-        except OSError:
-            # Python would otherwise report the same failure again on its way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+            _run(sys.argv[1:])
+        except (Error, OSError, MemoryError) as error:
+            process.fail(_describe(error))

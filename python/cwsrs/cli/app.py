@@ -1,10 +1,13 @@
 """The commands, as a Typer application."""
 
-from typing import Annotated
+import inspect
+from functools import wraps
+from typing import Annotated, Any, get_args
 
 import typer
 
 from .._core import __version__
+from .arguments import Argument, Command, Option, call
 from .convert import convert
 from .evaluate import evaluate
 from .info import info
@@ -12,6 +15,31 @@ from .nearest import nearest
 from .pretrain import pretrain
 from .segment import segment
 from .train import train
+
+
+def _typer_annotation(annotation: Any) -> Any:
+    kind, declared = get_args(annotation)
+    if not isinstance(declared, Option):
+        return annotation
+    make: Any = typer.Argument if isinstance(declared, Argument) else typer.Option
+    return Annotated[kind, make(*declared.flags, metavar=declared.metavar, **declared.settings)]
+
+
+def for_typer(command: Command) -> Command:
+    """`command`, with Typer's options and arguments in its signature in place of ours."""
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        call(command, values)
+
+    parameters = [
+        parameter.replace(annotation=_typer_annotation(parameter.annotation))
+        for parameter in inspect.signature(command).parameters.values()
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
 
 app = typer.Typer(
     help="Chinese word segmentation and part-of-speech tagging.",
@@ -22,7 +50,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (segment, train, pretrain, nearest, info, evaluate, convert):
-    app.command()(command)
+    app.command()(for_typer(command))
 
 
 def _version(wanted: bool) -> None:

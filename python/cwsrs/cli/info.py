@@ -3,10 +3,9 @@
 import json
 from typing import Annotated
 
-from typer import Argument
-
 from ..segmenter import Segmenter
 from . import options
+from .arguments import Argument
 
 
 def info(

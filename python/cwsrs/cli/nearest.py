@@ -2,11 +2,9 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
-
 from .._core import Error
 from . import options
-from .arguments import argument_text
+from .arguments import Argument, Option, argument_text
 
 
 def nearest(

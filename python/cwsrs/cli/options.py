@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Option
+from .arguments import Option
 
 ModelPath = Annotated[
     str | None,
@@ -23,7 +23,7 @@ UserDict = Annotated[
     Option(metavar="FILE", help="A dictionary of `word [freq] [tag]` lines. Repeatable."),
 ]
 DictEncoding = Annotated[
-    str | None, Option(metavar="NAME", help="Of the dictionaries, if it is not --encoding.")
+    str | None, Option(metavar="NAME", help="Of dictionaries and word lists. Default: utf-8.")
 ]
 Format = Annotated[
     str | None,

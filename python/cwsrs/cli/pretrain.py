@@ -1,10 +1,9 @@
 """`cwsrs pretrain`."""
 
-from typing import Annotated, Any
-
-from typer import Argument, Option
+from typing import Annotated
 
 from . import options
+from .arguments import Argument, Option
 
 
 def pretrain(
@@ -26,16 +25,7 @@ def pretrain(
     Example:
       cwsrs pretrain texts/ -o characters.vec
     """
+    given = {name: value for name, value in locals().items() if value is not None}
     from ..training import pretraining
 
-    settings: dict[str, Any] = {
-        "seed": seed,
-        "passes": passes,
-        "window": window,
-        "dimension": dimension,
-        "hidden": hidden,
-        "learning_rate": learning_rate,
-        "checkpoint_seconds": checkpoint_seconds,
-    }
-    given = {name: value for name, value in settings.items() if value is not None}
-    pretraining.pretrain(texts, output, threads=threads, encoding=encoding, progress=True, **given)
+    pretraining.pretrain(**given, progress=True)

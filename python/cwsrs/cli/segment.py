@@ -1,13 +1,19 @@
-"""The options of `cwsrs segment`."""
+"""`cwsrs segment`. Its start is timed, so it imports neither Typer nor numpy."""
 
+# ruff: noqa: PTH116
+# Importing pathlib would slow the start of `cwsrs segment`.
+
+import os
 from enum import Enum
 from typing import Annotated
 
-from typer import Argument, Option
-
+from .._core import Error
+from .._io import models
 from .._io.reading import STANDARD_STREAM
-from . import options
-from .segmenting import segment_files
+from .._io.writing import check_not_input, is_stream
+from ..segmenter import Segmenter
+from . import options, segmenting
+from .arguments import Argument, Option, argument_text
 
 
 class Layout(str, Enum):
@@ -21,6 +27,30 @@ class Table(str, Enum):
     tsv = "tsv"
     unquoted = "tsv-unquoted"
     jsonl = "jsonl"
+
+
+def _delimiter(given: str) -> str:
+    delimiter = argument_text(given).replace("\\t", "\t")
+    if "\n" in delimiter or "\r" in delimiter:
+        raise Error("--delimiter cannot hold a line break")
+    return delimiter
+
+
+def _check_files(texts: list[str], others: list[str], output: str) -> None:
+    """Fail now if a text is missing, or if the output would harm a file that is read."""
+    for text in texts:
+        if text != STANDARD_STREAM:
+            os.stat(text)
+    # One text may give way to its own segmentation, which is moved there when it is complete.
+    may_replace = len(texts) == 1 and not is_stream(output)
+    check_not_input(output, others if may_replace else [*texts, *others])
+
+
+def _check_has_tags(segmenter: Segmenter, model: str | None) -> None:
+    try:
+        segmenter.tag("")
+    except Error as error:
+        raise Error(f"{model}: {error}") from None
 
 
 def segment(
@@ -63,19 +93,22 @@ def segment(
       echo 我们喜欢北京 | cwsrs segment --pos
       cwsrs segment reviews.csv --column text --encoding gbk -o out.csv
     """
-    segment_files(
-        files,
-        output=output,
-        model=model,
-        pos=pos,
-        user_dict=user_dict,
-        pattern=pattern,
-        delimiter=delimiter,
-        format=format.value,
-        column=column,
-        new_column=new_column,
-        input_format=input_format.value if input_format else None,
-        threads=threads,
-        encoding=encoding,
-        dict_encoding=dict_encoding,
+    files, delimiter = files or [STANDARD_STREAM], _delimiter(delimiter)
+    if column is None and (new_column or input_format):
+        raise Error("--new-column and --input-format need --column")
+    if column is not None and format != Layout.text:
+        raise Error("--column writes the format that it reads, so it takes no --format")
+    _check_files(files, [model or models.BUNDLED, *(user_dict or ())], output)
+    patterns = map(argument_text, pattern or ())
+    segmenter = Segmenter(
+        model, user_dict=user_dict, patterns=patterns, encoding=dict_encoding or "utf-8"
     )
+    if pos:
+        _check_has_tags(segmenter, model)
+
+    run = segmenting.Run(segmenter, files, output, encoding, delimiter, threads, pos)
+    if column is None:
+        run.lines(format.value)
+    else:
+        added = argument_text(new_column or f"{column}_segmented")
+        run.tables(argument_text(column), added, input_format.value if input_format else None)

@@ -1,17 +1,20 @@
 """`cwsrs train`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Option
-
+from .._io.writing import check_writable
 from . import options
+from .arguments import Argument, Option
+
+# These say how to read the corpora. Every other option goes to `cwsrs.train` under its own name.
+_READING = ("corpus", "dev", "format", "tags", "files", "dev_files")
 
 
-def _path(help: str) -> Any:
+def _path(help: str) -> Option:
     return Option(metavar="FILE", help=help)
 
 
-def _name(help: str) -> Any:
+def _name(help: str) -> Option:
     return Option(metavar="NAME", help=help)
 
 
@@ -20,7 +23,9 @@ def train(
     output: Annotated[str, Option("-o", "--output", metavar="MODEL", help="The model to write.")],
     preset: Annotated[str | None, _name("fast (the default) or paper.")] = None,
     task: Annotated[str | None, _name("seg (the default), joint or pos.")] = None,
-    algorithm: Annotated[str | None, _name("psa, sll or softmax.")] = None,
+    algorithm: Annotated[
+        str | None, _name("psa (perceptron-style), sll (likelihood) or softmax.")
+    ] = None,
     dev: Annotated[str | None, _path("Scored after each epoch; the best epoch is kept.")] = None,
     epochs: Annotated[int | None, Option(help="The most passes over the corpus.")] = None,
     precision: Annotated[float | None, Option(help="Stop at this share of right tags.")] = None,
@@ -52,6 +57,7 @@ def train(
     files: options.Files = None,
     dev_files: Annotated[str | None, Option(metavar="RANGES", help="--files for --dev.")] = None,
     encoding: options.Encoding = "utf-8",
+    dict_encoding: options.DictEncoding = None,
 ) -> None:
     """Train a model on a segmented corpus. Options left out take the preset's values.
 
@@ -61,38 +67,12 @@ def train(
       cwsrs train 199801.txt -o joint.model --preset paper --task joint
       cwsrs train medical.bmes -o medical.model --init bundled
     """
+    given = {name: v for name, v in locals().items() if v is not None and name not in _READING}
     from .. import formats, training
 
-    training.train(
-        formats.read_corpus(corpus, format, encoding=encoding, tags=tags, files=files),
-        output,
-        dev=dev and formats.read_corpus(dev, format, encoding=encoding, tags=tags, files=dev_files),
-        lexicon=lexicon or (),
-        surnames=surnames,
-        entropy=entropy,
-        accessor_variety=accessor_variety,
-        embeddings=embeddings,
-        init=init,
-        precision=precision,
-        encoding=encoding,
-        progress=True,
-        preset=preset,
-        task=task,
-        algorithm=algorithm,
-        epochs=epochs,
-        seed=seed,
-        tune_embeddings=tune_embeddings,
-        window=window,
-        dimension=dimension,
-        hidden=hidden,
-        activation=activation,
-        optimizer=optimizer,
-        learning_rate=learning_rate,
-        batch=batch,
-        embedding_step=embedding_step,
-        output_step=output_step,
-        transition_step=transition_step,
-        decay=decay,
-        average=average,
-        corpus_lexicon=corpus_lexicon,
-    )
+    def read(paths: str | list[str], files: str | None) -> formats.Corpus:
+        return formats.read_corpus(paths, format, encoding=encoding, tags=tags, files=files)
+
+    check_writable(output, [*corpus, dev])
+    held_out = read(dev, dev_files) if dev else None
+    training.train(read(corpus, files), dev=held_out, progress=True, **given)

@@ -6,10 +6,12 @@ import threading
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
-from .._core import MAX_USER_WORD, Decoder, Engine, Error
+from .._core import MAX_USER_WORD, Engine, Error
 from .._io import models
-from .._io.reading import StrPath, lines
-from ..userwords import Entry, Split, parse_dictionary, to_entry
+from .._io.decoding import LineDecoder
+from .._io.entries import Entry
+from .._io.reading import StrPath, bad_line, read_dictionary
+from ..userwords import Split, to_entry
 
 default_logger = logging.getLogger(__name__)
 
@@ -22,12 +24,20 @@ def strdecode(sentence: str | bytes) -> str:
     return sentence.decode() if isinstance(sentence, bytes) else sentence
 
 
-def _read(file: IO[Any]) -> Iterable[tuple[int, str]]:
-    content = file.read()
-    if isinstance(content, bytes):
-        decoder = Decoder("utf-8")
-        content = (decoder.decode(content) + decoder.decode(b"")).decode()
-    return enumerate(content.removeprefix("\ufeff").splitlines(), 1)
+def _read(source: StrPath | IO[Any]) -> list[Entry]:
+    """The entries of a dictionary, which as in jieba is UTF-8."""
+    if isinstance(source, str | os.PathLike):
+        return read_dictionary(source, option=None)
+    from .._io.dictionaries import parse_dictionary
+
+    name, content = str(getattr(source, "name", "the dictionary")), source.read()
+    data = content if isinstance(content, bytes) else content.encode()
+    decoder = LineDecoder("utf-8", keep_endings=False)
+    try:
+        text = (decoder.decode(data) + decoder.decode(b"")).decode()
+    except Error as error:
+        raise bad_line(name, decoder.line, str(error)) from None
+    return parse_dictionary(text.split("\n"), name)
 
 
 class Tokenizer:
@@ -72,10 +82,7 @@ class Tokenizer:
         self.engine.cut("")
 
     def load_userdict(self, f: StrPath | IO[Any]) -> None:
-        if isinstance(f, str | os.PathLike):
-            self._add(list(parse_dictionary(lines(f), f)))
-        else:
-            self._add(list(parse_dictionary(_read(f), str(getattr(f, "name", "the dictionary")))))
+        self._add(_read(f))
 
     def add_word(
         self, word: str | bytes, freq: int | str | None = None, tag: str | None = None

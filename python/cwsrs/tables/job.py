@@ -25,7 +25,7 @@ class Job:
 
     def lines(self, path: StrPath, newline: str) -> Iterator[str | None]:
         """Lines with their endings, and `None` before a read that may wait."""
-        for block in blocks(path, self.encoding, self.on_read):
+        for block in blocks(path, self.encoding, self.on_read, keep_endings=newline == ""):
             yield from [None] if block is None else io.StringIO(block.decode(), newline=newline)
 
     def no_column(self, path: StrPath, names: Iterable[str]) -> Error:

@@ -1,6 +1,7 @@
 """Character embeddings, in word2vec's text format."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,37 +42,7 @@ class Embeddings:
         cls, path: StrPath, *, dimension: int | None = None, encoding: str = "utf-8"
     ) -> "Embeddings":
         """Read a file, with or without its header. `dimension` is what it must have."""
-        vectors: dict[str, list[float]] = {}
-        declared = found = None
-        entries = number = 0
-        for number, line in lines(path, encoding):
-            # Only ASCII blanks separate: U+3000 and U+00A0 can be entries.
-            fields = [field for field in line.replace("\t", " ").split(" ") if field]
-            if not fields:
-                continue
-            try:
-                if found is None:
-                    header = len(fields) == 2 and all(map(str.isdigit, fields))
-                    declared, found = map(int, fields) if header else (None, len(fields) - 1)
-                    if not 1 <= found <= MAX_DIMENSION or found != (dimension or found):
-                        wanted = dimension or f"1 to {MAX_DIMENSION}"
-                        raise ValueError(f"the dimension is {found}, and must be {wanted}")
-                    if header:
-                        continue
-                # The entry for a space starts with its values.
-                blank = line[0] in " \t" and len(fields) == found
-                vector = _vector(fields if blank else fields[1:], found)
-            except ValueError as error:
-                raise bad_line(path, number, str(error)) from None
-            entries += 1
-            if not blank and len(fields[0]) == 1:
-                vectors.setdefault(fields[0], vector)
-        if declared is not None and declared != entries:
-            raise bad_line(path, number, f"the header promises {declared} vectors, not {entries}")
-        if not vectors:
-            raise Error(f"{display_name(path)}: no vector of a single character")
-        table = np.array(list(vectors.values()), np.float32)
-        return cls("".join(vectors), table, entries - len(vectors))
+        return parse_embeddings(lines(path, encoding), path, dimension)
 
     def save(self, path: StrPath) -> None:
         with open_output(path) as file:
@@ -89,3 +60,45 @@ class Embeddings:
         cosines = units @ units[own]
         ranked = [index for index in np.argsort(-cosines, kind="stable") if index != own]
         return [(self.characters[index], float(cosines[index])) for index in ranked[:count]]
+
+
+def _sizes(fields: list[str], wanted: int | None) -> tuple[int | None, int]:
+    """What the first line shows: the number of vectors if it is a header, and their dimension."""
+    is_header = len(fields) == 2 and all(map(str.isdigit, fields))
+    count, dimension = (int(fields[0]), int(fields[1])) if is_header else (None, len(fields) - 1)
+    if not 1 <= dimension <= MAX_DIMENSION or dimension != (wanted or dimension):
+        allowed = wanted or f"1 to {MAX_DIMENSION}"
+        raise ValueError(f"the dimension is {dimension}, and must be {allowed}")
+    return count, dimension
+
+
+def parse_embeddings(
+    numbered: Iterable[tuple[int, str]], name: StrPath, wanted_dimension: int | None
+) -> Embeddings:
+    vectors: dict[str, list[float]] = {}
+    promised = dimension = None
+    entries = number = 0
+    for number, line in numbered:
+        # Only ASCII blanks separate: U+3000 and U+00A0 can be entries.
+        fields = [field for field in line.replace("\t", " ").split(" ") if field]
+        if not fields:
+            continue
+        try:
+            if dimension is None:
+                promised, dimension = _sizes(fields, wanted_dimension)
+                if promised is not None:
+                    continue
+            # The entry for a space starts with its values.
+            is_space = line[0] in " \t" and len(fields) == dimension
+            vector = _vector(fields if is_space else fields[1:], dimension)
+        except ValueError as error:
+            raise bad_line(name, number, str(error)) from None
+        entries += 1
+        if not is_space and len(fields[0]) == 1:
+            vectors.setdefault(fields[0], vector)
+    if promised is not None and promised != entries:
+        raise bad_line(name, number, f"the header promises {promised} vectors, not {entries}")
+    if not vectors:
+        raise Error(f"{display_name(name)}: no vector of a single character")
+    table = np.array(list(vectors.values()), np.float32)
+    return Embeddings("".join(vectors), table, entries - len(vectors))

@@ -6,6 +6,7 @@ from typing import Any
 
 from .. import _core
 from .._core import Error
+from .._io.errors import OptionError
 from ..formats import Sentence
 
 _SHAPE = ("window", "dimension", "hidden", "activation")
@@ -32,7 +33,8 @@ def _inherited(
         fixed["task"] = initial["task"]
     for name, value in fixed.items():
         if given.get(name, value) != value:
-            raise Error(f"--{name} {given[name]} contradicts the starting model, which has {value}")
+            cause = f"contradicts the starting model, which has {value}"
+            raise OptionError(f"{name}={given[name]!r} {cause}", f"--{name} {given[name]} {cause}")
     return {**fixed, "task": task}
 
 

@@ -2,32 +2,26 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._core import MAX_CORPUS_WORD, Error, Model, Trainer
 from .._io import models
+from .._io.errors import OptionError
 from .._io.progress import Progress
-from .._io.rawtext import raw_blocks
-from .._io.reading import StrPath, as_paths, read_words
-from .._io.writing import check_writable, write_bytes
+from .._io.reading import StrPath, as_paths, lines
+from .._io.writing import check_not_input, check_writable, is_stream, write_bytes
 from ..formats import Corpus, Sentence, sentences
 from ..segmenter import Segmenter
-from .embeddings import Embeddings
+from . import lookups
+from .embeddings import Embeddings, parse_embeddings
 from .epochs import Epoch, Run
-from .features import Measure, pair_table
+from .features import Measure
+from .lookups import WordList
 from .settings import resolve
-
-_Table = tuple[str, bool, list[tuple[str, int]]]
-
-
-class WordList(NamedTuple):
-    """Words, each with a small class from 1 up, such as a bucket of its frequency."""
-
-    name: str
-    classes: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -36,19 +30,12 @@ class Trained:
     history: list[Epoch]
 
 
-def _word_table(source: StrPath | WordList, encoding: str, words: bool = True) -> _Table:
-    if isinstance(source, WordList):
-        return source.name, words, list(source.classes.items())
-    entries = read_words(source, encoding)
-    if not entries:
-        raise Error(f"{os.fspath(source)}: the word list is empty")
-    return Path(source).name, words, [(entry, 1) for entry in entries]
-
-
-def _check(corpus: Sequence[Sentence], task: str) -> None:
+def _check_corpus(corpus: Sequence[Sentence], task: str) -> None:
     for sentence in corpus:
         if task != "seg" and len(sentence.tags or ()) != len(sentence.words):
-            raise Error(f"{sentence.place}: a word has no tag, and --task {task} needs one on each")
+            raise Error(
+                f"{sentence.place}: a word has no tag, and the task '{task}' needs one on each"
+            )
         if max(map(len, sentence.words), default=0) > MAX_CORPUS_WORD:
             raise Error(
                 f"{sentence.place}: a word is over the limit of {MAX_CORPUS_WORD} characters"
@@ -65,10 +52,43 @@ def _describe(embeddings: Embeddings, corpus: Sequence[Sentence]) -> str:
     )
 
 
-def _free_names(output: StrPath) -> Iterator[Path]:
-    yield Path(output)
-    yield Path(f"{os.fspath(output)}.interrupted")
-    yield from (Path(f"{os.fspath(output)}.interrupted{n}") for n in range(2, 1 << 30))
+def _load_embeddings(
+    source: StrPath | Embeddings, dimension: int | None, encoding: str, initial: Model | None
+) -> Embeddings:
+    if initial:
+        cause = "contradicts the starting model, which has its own"
+        raise OptionError(f"embeddings= {cause}", f"--embeddings {cause}")
+    if isinstance(source, Embeddings):
+        return source
+    numbered = lines(source, encoding, option=lookups.DICT_ENCODING)
+    return parse_embeddings(numbered, source, dimension)
+
+
+def _save_interrupted(run: Run, output: StrPath) -> None:
+    """Save the best model so far, under the first name that replaces no earlier one."""
+    name = os.fspath(output)
+    if not is_stream(output):
+        spares = (f"{name}.interrupted{number if number > 1 else ''}" for number in count(1))
+        name = next(free for free in chain([name], spares) if not Path(free).exists())
+    write_bytes(name, run.best or run.trainer.save())
+    run.progress.note(f"interrupted: the best model so far is in {name}")
+
+
+def _run_stages(
+    run: Run, settings: Mapping[str, Any], precision: float | None, output: StrPath | None
+) -> Trained:
+    try:
+        run.stage("segmenter", settings["epochs"], precision, by_tags=settings["task"] == "joint")
+        if run.trainer.start_tagger():
+            run.stage("tagger", settings["epochs"], precision, by_tags=True)
+    except KeyboardInterrupt:
+        if output is not None:
+            _save_interrupted(run, output)
+        raise
+    assert run.best is not None, "there is at least one epoch"
+    if output is not None:
+        write_bytes(output, run.best)
+    return Trained(Segmenter(Model(run.best)), run.history)
 
 
 def train(
@@ -86,6 +106,7 @@ def train(
     teacher: Iterable[tuple[str, bytes]] = (),
     precision: float | None = None,
     encoding: str = "utf-8",
+    dict_encoding: str = "utf-8",
     progress: bool = False,
     **options: Any,
 ) -> Trained:
@@ -106,60 +127,41 @@ def train(
         teacher: Raw sentences, each with one byte per character: the chance, in 255ths, that a
             word ends there.
         precision: Stop after an epoch in which this share of the training tags was right.
+        encoding: Of the corpora and the raw text.
+        dict_encoding: Of the word lists and the embeddings.
         options: `preset`, `task`, `algorithm`, `epochs`, `seed` and the rest; see docs/training.md.
     """
-    lists = [lexicon] if isinstance(lexicon, str | os.PathLike) else list(lexicon)
     if precision is not None and not 0 < precision <= 1:
         raise Error("precision is a fraction above 0 and at most 1")
+    lists = [lexicon] if isinstance(lexicon, str | os.PathLike) else list(lexicon)
+    texts: dict[Measure, list[StrPath]] = {
+        "entropy": as_paths(entropy or ()),
+        "accessor variety": as_paths(accessor_variety or ()),
+    }
     if output is not None:
-        check_writable(output)
-    initial = None if init is None else models.bundled() if init == "bundled" else models.load(init)
+        check_writable(output, [corpus, dev, *lists, surnames, embeddings, *chain(*texts.values())])
+    init = models.BUNDLED if init == "bundled" else init
+    initial = None if init is None else models.load(init)
     gold, held_out = sentences(corpus, encoding), sentences(dev or (), encoding)
-    if output is not None:
-        check_writable(
-            output, [*{s.file for s in (*gold, *held_out)}, *lists, surnames, embeddings]
-        )
 
     with Progress(progress) as report:
         vectors = None
         if embeddings is not None:
-            if initial:
-                raise Error("--embeddings contradicts the starting model, which has its own")
-            if not isinstance(embeddings, Embeddings):
-                embeddings = Embeddings.load(
-                    embeddings, dimension=options.get("dimension"), encoding=encoding
-                )
-            options["dimension"] = options.get("dimension") or embeddings.dimension
-            vectors = embeddings.characters, embeddings.vectors.ravel().tolist()
-            report.note(_describe(embeddings, gold))
+            given = _load_embeddings(embeddings, options.get("dimension"), dict_encoding, initial)
+            options["dimension"] = options.get("dimension") or given.dimension
+            vectors = given.characters, given.vectors.ravel().tolist()
+            report.note(_describe(given, gold))
         settings = resolve(options, json.loads(initial.info()) if initial else None, gold)
-        _check(gold, settings["task"])
+        _check_corpus(gold, settings["task"])
+        if output is not None:
+            check_not_input(output, [init, *{s.file for s in chain(gold, held_out) if s.file}])
 
-        tables = [_word_table(source, encoding) for source in lists]
+        tables = [lookups.listed(source, dict_encoding) for source in lists]
         if surnames is not None:
-            tables.append(_word_table(surnames, encoding, words=False))
-        counted: dict[Measure, Any] = {"entropy": entropy, "accessor variety": accessor_variety}
-        for measure, texts in counted.items():
-            if texts:
-                table = pair_table(raw_blocks(as_paths(texts), encoding), measure)
-                tables.append((measure, False, list(table.items())))
+            tables.append(lookups.listed(surnames, dict_encoding, holds_words=False))
+        tables += [lookups.counted(name, paths, encoding) for name, paths in texts.items() if paths]
         examples = ((s.words, None if settings["task"] == "seg" else s.tags) for s in gold)
         folds = list((folding or {}).items())
         trainer = Trainer(json.dumps(settings), examples, teacher, tables, folds, vectors, initial)
-
         known = frozenset(word for s in gold for word in s.words) if held_out else None
-        run = Run(trainer, held_out, known, report)
-        try:
-            run.stage("segmenter", settings["epochs"], precision, settings["task"] == "joint")
-            if trainer.start_tagger():
-                run.stage("tagger", settings["epochs"], precision, by_tags=True)
-        except KeyboardInterrupt:
-            if output is not None:
-                path = next(name for name in _free_names(output) if not name.exists())
-                write_bytes(path, run.best or trainer.save())
-                report.note(f"interrupted: the best model so far is in {path}")
-            raise
-    assert run.best is not None, "there is at least one epoch"
-    if output is not None:
-        write_bytes(output, run.best)
-    return Trained(Segmenter(Model(run.best)), run.history)
+        return _run_stages(Run(trainer, held_out, known, report), settings, precision, output)
