@@ -96,19 +96,23 @@ def test_a_model_and_embeddings_can_go_to_standard_output(write, tmp_path):
         "segment corpus --user-dict a -o hard",
         "segment a -m model -o model",
         "train corpus --entropy a -o a",
-        "train corpus --accessor-variety texts -o texts/deep/b",
+        "train corpus --accessor-variety texts -o texts/deep/chtb_0001.seg",
         "train corpus --lexicon a -o link",
         "train corpus --dev a -o a",
         "train corpus --init model -o model",
         "train - -o corpus < corpus",
-        "pretrain texts -o texts/deep/b",
+        "pretrain texts -o texts/deep/chtb_0001.seg",
         "pretrain texts -o a",
-        "convert texts -o texts/deep/b",
+        "convert texts -o texts/deep/chtb_0001.seg",
     ],
 )
 def test_no_output_harms_a_file_that_the_command_reads(write, tmp_path, seg_model, command):
     (tmp_path / "texts").mkdir()
-    files = [write(CUT, "a"), write(CUT, "texts/deep/b"), write(CORPUS.read_bytes(), "corpus")]
+    files = [
+        write(CUT, "a"),
+        write(CUT, "texts/deep/chtb_0001.seg"),
+        write(CORPUS.read_bytes(), "corpus"),
+    ]
     files.append(write(seg_model.read_bytes(), "model"))
     (tmp_path / "link").symlink_to("a")
     (tmp_path / "texts/link").symlink_to("../a")
