@@ -40,6 +40,7 @@ def test_any_column_will_do_and_a_null_gives_a_null(column):
         pa.array(SOME),
         pa.array(SOME, pa.large_string()),
         pa.array(SOME, pa.string_view()),
+        pa.array(["前面的话有十二个字节以上", *SOME], pa.string_view()).slice(1),
         pa.array(SOME).dictionary_encode(),
         pa.array(["前面", *SOME, "后面"]).slice(1, 4),
         pa.chunked_array([SOME[:1], [], SOME[1:]], pa.string()),
@@ -49,9 +50,18 @@ def test_arrow_arrays_give_arrow_lists(array):
     words = cwsrs.cut_batch(array)
     words.validate(full=True)
     assert words.to_pylist() == WORDS
+    options = {"search": True, "stop_words": ["我们"]}
+    assert cwsrs.terms_batch(array, **options).to_pylist() == cwsrs.terms_batch(SOME, **options)
     assert cwsrs.tag_batch(array).to_pylist()[0][-1] == {"word": "北京", "tag": "ns"}
     for got, wanted in zip(cwsrs.spans(array, pos=True), cwsrs.spans(SOME, pos=True), strict=True):
         assert list(got) == list(wanted)
+
+
+def test_the_words_of_a_slice_share_its_text_from_offset_0():
+    array = pa.array(["前面", "喜欢北京", "后面"])
+    _, offsets, text = cwsrs.cut_batch(array.slice(1, 1)).values.buffers()
+    assert memoryview(offsets).cast("i").tolist() == [0, 6, 12]
+    assert (text.address, text.size) == (array.buffers()[2].address + 6, 12)
 
 
 def test_text_hidden_under_an_arrow_null_stays_hidden():

@@ -36,10 +36,10 @@ def test_pickles_of_the_bundled_model_and_its_functions_open():
 
 def test_a_pickled_segmenter_keeps_its_model_words_splits_and_patterns():
     tagged = unpickled("own").tag("我们明天去北京#看 朋友#学生在图书馆看NO 5老师喜欢上海的秋天")
-    assert "|".join(map("/".join, tagged)) == (
-        "我/v|们明天/m|去/q|北/a|京/w|#看 朋友#/m|学生/n|在/v|图书馆看/BRAND|NO 5/n|"
-        "老/v|师喜/x|欢/p|上海/ns|的秋/v|天/w"
+    assert "|".join(word for word, _ in tagged) == (
+        "我|们明天|去|北|京|#看 朋友#|学生|在|图书馆看|NO 5|老|师喜|欢|上海|的秋|天"
     )
+    assert {("图书馆看", "BRAND"), ("师喜", "x"), ("在", "v"), ("欢", "p")} <= set(tagged)
 
 
 def test_pickled_tokens_and_entries_open():

@@ -65,7 +65,7 @@ def test_json_lines_and_conllu_show_a_user_word_with_a_space(write, tmp_path):
     assert first["tokens"][1] == {"word": "Blue Heron", "start": 1, "end": 11, "tag": "nt"}
     assert (len(first["tokens"]), second["tokens"]) == (4, [])
     output_of(*options, "--format", "conllu", "-o", tmp_path / "out")
-    assert "2\tBlue Heron\t_\t_\tnt\t_\t_\t_\t_\t_\n" in (tmp_path / "out").read_text("utf-8")
+    assert "2\tBlue Heron\t_\tPROPN\tnt\t_\t_\t_\t_\t_\n" in (tmp_path / "out").read_text("utf-8")
     assert [len(sentence.words) for sentence in read_corpus(tmp_path / "out")] == [3]
 
 

@@ -1,11 +1,16 @@
+import gc
+import inspect
 import json
 import os
 import pickle
+import signal
+import typing
 from itertools import accumulate
+from unicodedata import category
 
 import pytest
 import regex
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import cwsrs
@@ -13,8 +18,8 @@ from conftest import FIXTURES, output_of
 from cwsrs.formats import Sentence
 
 CASES = [json.loads(line) for line in (FIXTURES / "cases.jsonl").read_text("utf-8").splitlines()]
-# Only the model decides these kinds, and it may miss a few.
-GUESSED = ("ambiguity", "modern", "traditional")
+# The cases that the bundled model gets wrong. Any other that fails is a regression.
+MISSED = {"modern-3"}
 PIECES = [*"我们北京aZ19１.,:@/-%+#' \n\0，。𠮷é", "\u0301", "\u200d", "\ufe0f", "\u20e3", "\ud800"]
 PIECES += ["👨", "🏽", "🇧", "http://", "www.", ".com", "::", "ᄀ", "ᅡ"]
 TEXTS = st.text(st.characters()) | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
@@ -32,15 +37,9 @@ def passes(case):
     )
 
 
-@pytest.mark.parametrize(
-    "case", [c for c in CASES if c["kind"] not in GUESSED], ids=lambda c: c["id"]
-)
-def test_cases_that_rules_or_user_words_decide_pass(case):
-    assert passes(case)
-
-
-def test_nearly_all_cases_pass():
-    assert sum(map(passes, CASES)) >= 57
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_a_case_passes_unless_it_is_known_to_be_missed(case):
+    assert passes(case) == (case["id"] not in MISSED)
 
 
 @given(TEXTS)
@@ -152,6 +151,76 @@ def test_whitespace_punctuation_and_stop_words_can_be_dropped():
         "秋天",
     ]
     assert cwsrs.tokenize(text, drop_punctuation=True)[-1] == ("秋天", 5, 7)
+
+
+@given(TEXTS, st.booleans(), st.booleans(), st.booleans())
+def test_tokens_tags_terms_and_batches_agree(text, search, drop_whitespace, drop_punctuation):
+    def is_punctuation(word):
+        return all(category(c)[0] == "P" or category(c) in ("Sm", "Sk") for c in word)
+
+    # Python may know an older Unicode than the core does.
+    assume(all(category(character) != "Cn" for character in text))
+    tagged = cwsrs.tokenize(text, pos=True, search=search)
+    assert all(type(t) is cwsrs.TaggedToken and text[t.start : t.end] == t.word for t in tagged)
+    assert search or [(t.word, t.tag) for t in tagged] == cwsrs.tag(text)
+    options = {"search": search, "stop_words": {"北京", "a"}}
+    kept = [t[:3] for t in tagged if t.word not in options["stop_words"]]
+    assert cwsrs.tokenize(
+        text, drop_whitespace=drop_whitespace, drop_punctuation=drop_punctuation, **options
+    ) == [
+        t
+        for t in kept
+        if not (drop_whitespace and t[0].isspace())
+        and not (drop_punctuation and is_punctuation(t[0]))
+    ]
+    terms = [word for word, _, _ in kept if not (word.isspace() or is_punctuation(word))]
+    assert cwsrs.terms(text, **options) == terms
+    assert cwsrs.terms_batch([text, None], **options) == [terms, None]
+
+
+def test_a_token_is_an_ordinary_named_tuple():
+    [token] = cwsrs.tokenize("北京")
+    assert (type(token), hash(token)) == (cwsrs.Token, hash(("北京", 0, 2)))
+    assert pickle.loads(pickle.dumps(token))._replace(end=3) == ("北京", 0, 3)
+
+
+@pytest.mark.parametrize("kind", [set, list])
+def test_stop_words_that_change_between_calls_are_seen(kind):
+    stop_words = kind(["的"])
+    assert cwsrs.terms("北京的秋天", stop_words=stop_words) == ["北京", "秋天"]
+    stop_words.remove("的")
+    (stop_words.add if kind is set else stop_words.append)("北京")
+    assert cwsrs.terms("北京的秋天", stop_words=stop_words) == ["的", "秋天"]
+
+
+def test_an_open_file_of_stop_words_serves_every_call(write):
+    with write("的\n").open(encoding="utf-8") as file:
+        assert [cwsrs.terms("北京的", stop_words=file) for _ in range(2)] == [["北京"]] * 2
+    assert cwsrs.terms("北京的", stop_words=file) == ["北京"]
+
+
+def test_a_signal_handler_may_look_at_every_list_during_a_long_cut():
+    looks = []
+
+    def look(*_):
+        looks.append(sum(len(list(own)) for own in gc.get_objects() if type(own) is list))
+        signal.setitimer(signal.ITIMER_REAL, 0.005)
+
+    text, previous = "我们喜欢北京" * 500_000, signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, 0.005)
+    try:
+        words = cwsrs.cut(text)
+    finally:
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    assert looks and "".join(words) == text
+
+
+def test_every_public_function_has_type_hints():
+    functions = [f for name in cwsrs.__all__ if inspect.isfunction(f := getattr(cwsrs, name))]
+    functions += [f for _, f in inspect.getmembers(cwsrs.Segmenter, inspect.isfunction)]
+    assert all("return" in typing.get_type_hints(function) for function in functions)
 
 
 def test_a_pickle_holds_the_model_and_every_setting(seg_model, write):

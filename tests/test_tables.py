@@ -1,10 +1,12 @@
 import csv
 import io
 import json
+import subprocess
 
 import pytest
 
-from conftest import error_of, output_of
+import cwsrs
+from conftest import COMMAND, error_of, output_of
 
 ROWS = [
     ["id", "text", "note"],
@@ -79,9 +81,91 @@ def test_json_lines_keep_their_spelling(write):
         ("a.jsonl", '{"id": 1, "body": "北京"}\n', "its columns are: id, body"),
         ("a.jsonl", '{"text": "北京"}\n{"text": \n', "line 2: not valid JSON"),
         ("a.jsonl", '{"text": 5}\n', "line 1"),
-        ("a.jsonl", "[" * 100_000, "nested too deeply"),
+        ("a.jsonl", "[" * 100_000, "not a JSON object"),
+        ("a.jsonl", '{"a":' * 100_000, "not valid JSON"),
+        ("a.jsonl", '{"text": "北京"}\n{"text_segmented": 1}', "line 2: 'text_segmented' exists"),
+        ("a.csv", "id,kind\nx,text\ny,text\n", "its columns are: id, kind"),
+        ("a.csv", 'id,text\r1,"北\r京"\r2,"上"海\r', "line 4: a cell that starts"),
+        ("a.tsv", 'id\ttext\n1\t"好吃\n2\t不错\n\n3\t一般"\n', "line 2: a quoted cell runs on"),
+        ("a.tsv", 'text\tn\tm\n"好\t1\t2\n坏\t3"\t4\n', "tsv-unquoted"),
     ],
     ids=lambda value: value[:20],
 )
 def test_a_bad_table_is_refused_with_its_cause(write, name, content, cause):
     assert cause in error_of("segment", write(content, name), "--column", "text")
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "评论,,\nid,评论,分\n",
+        "评论\n,,\nid,评论,分\n",
+        "导出,2024-01-15,第1页\nid,评论,分\n",
+        "报表,门店,第一季\nid,评论,分\n",
+        '"编\n号",评论,"分\r\n(满分5)"\n',
+        'id,"评\n论",分\n',
+        '"未完的标题\nid,评论,分\n',
+    ],
+)
+def test_the_header_is_found_whatever_stands_above_it_or_in_it(write, head):
+    got = output_of("segment", write(f"{head}7,喜欢北京,5\n", "a.csv"), "--column", "评论")
+    assert got == f"{head[:-1]},评论_segmented\n7,喜欢北京,5,喜欢 北京\n"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_rows_are_the_same_with_any_ending_and_a_later_byte_order_mark(write, ending):
+    rows = ["id,text", '\ufeff"1",喜欢北京', "", '2,"今天,天气"', "3"]
+    got = output_of("segment", write(ending.join(rows), "a.csv"), "--column", "text")
+    assert got.splitlines()[1:] == [
+        '"1",喜欢北京,喜欢 北京',
+        "",
+        '2,"今天,天气","今天 , 天气"',
+        "3,,",
+    ]
+
+
+def test_a_quoted_cell_of_a_tsv_may_hold_lines(write):
+    got = output_of("segment", write('id\ttext\n1\t"北京\n上海"\n', "a.tsv"), "--column", "text")
+    assert got == 'id\ttext\ttext_segmented\n1\t"北京\n上海"\t"北京 上海"\n'
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_cells_that_span_blocks_stay_whole(write, threads):
+    texts = [f'第{n}位"学生",\r\n在看书' * (n % 7 if n != 9000 else 70_000) for n in range(20_000)]
+    csv.writer(table := io.StringIO()).writerows([("id", "text"), *enumerate(texts)])
+    got = output_of(
+        "segment", write(table.getvalue(), "a.csv"), "--column", "text", "--threads", threads
+    )
+    csv.field_size_limit(1 << 24)
+    rows = list(csv.reader(io.StringIO(got, newline="")))[1:]
+    words = cwsrs.cut_batch(texts)
+    assert [row[1] for row in rows] == texts
+    assert [row[2] for row in rows] == [" ".join(" ".join(own).split()) for own in words]
+
+
+def test_json_lines_as_python_writes_them_are_read(write):
+    line = json.dumps({"a": float("nan"), "text": 'NaN "北京"\t\ud83d', "b": float("-inf")})
+    got = output_of(
+        "segment", write(f"\ufeff{line}\n\ufeff{line}", "a.jsonl"), "--column", "text", "--pos"
+    )
+    words = [[word for word, _ in json.loads(row)["text_segmented"]] for row in got.splitlines()]
+    assert words == [["NaN", '"', "北京", '"', "\ud83d"]] * 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "head", "row", "answer"),
+    [
+        ("csv", "id,text\n", '1,"喜欢北京"\n', '1,"喜欢北京",喜欢 北京\n'),
+        ("csv", "text\r\n", "喜欢北京\r\n", "喜欢北京,喜欢 北京\r\n"),
+        ("jsonl", "", '{"text": "北京"}\n', '{"text": "北京", "text_segmented": ["北京"]}\n'),
+    ],
+)
+def test_a_slow_pipe_is_answered_row_by_row(kind, head, row, answer):
+    command = [*COMMAND, "segment", "--column", "text", "--input-format", kind]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as job:
+        if head:
+            job.stdin.write(head.encode())
+            assert b"text_segmented" in job.stdout.readline()
+        for _ in range(3):
+            job.stdin.write(row.encode())
+            assert job.stdout.readline().decode() == answer

@@ -63,9 +63,50 @@ def test_patterns_keep_their_matches_whole():
     assert cut("北" * 20_000, patterns=["北+", "x*"]) == ["北" * 20_000]
 
 
-@pytest.mark.parametrize("pattern", ["(a+)+b", ".*[^a]|a"])
-def test_patterns_that_make_other_engines_crawl_finish(pattern):
-    assert cut("a" * 100_000, patterns=[pattern]) == ["a" * 100_000]
+def test_a_pattern_that_makes_other_engines_crawl_finishes_or_is_refused():
+    assert cut("a" * 100_000, patterns=["(a+)+b"]) == ["a" * 100_000]
+    with pytest.raises(cwsrs.Error, match=r"'\.\*\[\^a\]\|a' is over the limit"):
+        cut("a" * 100_000, patterns=[".*[^a]|a"])
+
+
+@pytest.mark.parametrize("length", [1500, 30_000])
+def test_a_long_quotation_is_matched_as_a_short_one_is(length):
+    quotation = f'"{"北京" * (length // 2)}"'
+    assert cut(f'{quotation}和"上海"', patterns=['"[^"]*"']) == [quotation, "和", '"上海"']
+
+
+@pytest.mark.parametrize(
+    ("entry", "found"),
+    [
+        ("畅听5G", "畅听5g"),
+        ("云帆pro", "云帆Pro"),
+        ("松岚2号", "松岚２号"),
+        ("ＮＯＶＡ云仓", "Nova云仓"),
+        ("青禾云图", "青禾雲圖"),
+        ("松嵐書店", "松岚书店"),
+        ("Blue Heron", "BLUE\xa0HERON"),
+    ],
+)
+def test_an_entry_matches_in_any_case_width_or_script(entry, found):
+    assert (found, "nz") in Segmenter(user_words=[(entry, "nz")]).tag(f"我买了{found}。")
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_an_exact_entry_wins_over_a_folded_one(order):
+    segmenter = Segmenter(user_words=order([("US", "ns"), ("us", "r"), Split("U", "s")]))
+    assert segmenter.tag("US us")[::2] == [("US", "ns"), ("us", "r")]
+    assert segmenter.cut("Us") == ["U", "s"]
+
+
+def test_a_unit_works_before_a_number_as_after_one():
+    assert cut("5.6mmol/L和mmol/L5.6", "mmol/L") == ["5.6", "mmol/L", "和", "mmol/L", "5.6"]
+    assert cut("mmHg120", "mmHg") == ["mmHg", "120"]
+    assert cut("abc123def和B2", "abc", "B") == ["abc123def", "和", "B2"]
+
+
+def test_an_unknown_rule_is_an_error():
+    with pytest.raises(cwsrs.Error, match="unknown rule 'often'"):
+        Segmenter().__setstate__((None, [("北京", None, "often")], []))
 
 
 def test_bad_entries_are_refused():

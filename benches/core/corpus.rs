@@ -1,8 +1,6 @@
-//! The text to measure on: a corpus file, or made-up sentences of the bundled model's words.
+//! A tagged corpus: the one that `CWSRS_CORPUS` names, or made-up sentences.
 
-use cwsrs::model::Model;
-use cwsrs::text::character;
-use cwsrs::text::class::is_han;
+use std::sync::LazyLock;
 
 pub struct Line {
     pub words: Vec<String>,
@@ -10,9 +8,12 @@ pub struct Line {
     pub tags: Vec<String>,
 }
 
+pub static CORPUS: LazyLock<Vec<Line>> =
+    LazyLock::new(|| std::env::var("CWSRS_CORPUS").map_or_else(|_| invent(), |path| read(&path)));
+
 /// A UTF-8 file of a sentence a line, as `word` or `word/tag`.
-pub fn read(path: &str) -> std::io::Result<Vec<Line>> {
-    let text = std::fs::read_to_string(path)?;
+fn read(path: &str) -> Vec<Line> {
+    let text = std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{path}: {error}"));
     let split = |token: &str| {
         let tagged =
             token.rsplit_once('/').filter(|(word, tag)| !word.is_empty() && tag.is_ascii());
@@ -20,32 +21,19 @@ pub fn read(path: &str) -> std::io::Result<Vec<Line>> {
         (word.to_owned(), tag.to_owned())
     };
     let lines = text.trim_start_matches('\u{FEFF}').lines().filter(|line| !line.trim().is_empty());
-    Ok(lines
-        .map(|line| line.split_whitespace().map(split).unzip())
-        .map(|(words, tags)| Line { words, tags })
-        .collect())
+    let pairs = lines.map(|line| line.split_whitespace().map(split).unzip());
+    pairs.map(|(words, tags)| Line { words, tags }).collect()
 }
 
-/// Words drawn by Zipf's law, those of common characters first.
-pub fn invent(model: &Model) -> Vec<Line> {
-    let singles: Vec<[u16; 1]> = (4..1500).map(|id| [id]).collect();
-    let known = model.lexicon.entries().filter(|(_, values)| model.lexicon.is_word(values));
-    let mut words: Vec<&[u16]> =
-        known.map(|(ids, _)| ids).step_by(5).chain(singles.iter().map(|id| &id[..])).collect();
-    words.retain(|ids| ids.iter().all(|&id| model.vocabulary.character(id).is_some_and(is_han)));
-    words.sort_by_key(|ids| ids.iter().map(|&id| usize::from(id) + 20).sum::<usize>() * ids.len());
+/// The words of the Chinese README and the tests' cases, drawn at random.
+fn invent() -> Vec<Line> {
+    let text =
+        [include_str!("../../README.zh.md"), include_str!("../../tests/data/cases.jsonl")].concat();
+    let mut worker = cwsrs::Segmenter::bundled().unwrap().worker();
+    let tokens = worker.tag(&text).unwrap().filter(|token| !token.text().is_ascii());
+    let words: Vec<_> =
+        tokens.map(|token| (token.text().to_owned(), token.tag().unwrap().to_owned())).collect();
     let mut rng = fastrand::Rng::with_seed(0);
-    let mut word = |index: usize| {
-        let rank = (words.len() as f64).powf(rng.f64()) as usize - 1;
-        let codes = words[rank].iter().filter_map(|&id| model.vocabulary.character(id));
-        match index % 20 {
-            19 => ("。".to_owned(), "w".to_owned()),
-            9 => ("，".to_owned(), "w".to_owned()),
-            _ => (codes.map(character).collect(), (rank % 40).to_string()),
-        }
-    };
-    (0..4000)
-        .map(|_| (0..60).map(&mut word).unzip())
-        .map(|(words, tags)| Line { words, tags })
-        .collect()
+    let mut line = |_| (0..60).map(|_| words[rng.usize(..words.len())].clone()).unzip();
+    (0..4000).map(&mut line).map(|(words, tags)| Line { words, tags }).collect()
 }

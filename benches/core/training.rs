@@ -1,12 +1,10 @@
-//! A PSA step against an SLL step, with the paper's network.
+//! An epoch of the perceptron-style algorithm (PSA) against one of the sentence-level
+//! log-likelihood (SLL), with the paper's network. An item is a sentence.
 
-use std::time::Instant;
+use cwsrs::train::{Algorithm, Data, Sentence, Settings, Task, Trainer};
+use divan::Bencher;
 
-use cwsrs::kernel::Kernel;
-use cwsrs::model::Task;
-use cwsrs::train::{Algorithm, Data, Sentence, Settings, Trainer};
-
-use crate::corpus::Line;
+use crate::corpus::{CORPUS, Line};
 
 pub fn data(lines: &[Line]) -> Data {
     let mut data = Data::default();
@@ -25,27 +23,28 @@ pub fn data(lines: &[Line]) -> Data {
     data
 }
 
-/// Microseconds per sentence in the second epoch, when PSA has begun to get some right.
-fn step_time(lines: &[Line], task: Task, algorithm: Algorithm) -> cwsrs::Result<f64> {
-    let settings = Settings { algorithm, ..Settings::paper(task) };
-    let mut trainer = Trainer::new(data(lines), settings, Kernel::chosen()?)?;
-    let mut epoch = || -> cwsrs::Result<f64> {
-        let (began, mut steps) = (Instant::now(), 1.0);
-        while trainer.step().map(|progress| progress.positions < progress.total)? {
-            steps += 1.0;
-        }
-        Ok(began.elapsed().as_secs_f64() * 1e6 / steps)
-    };
-    epoch().and_then(|_| epoch())
+/// The number of steps that the epoch took, which is that of the sentences.
+fn epoch(trainer: &mut Trainer) -> usize {
+    let mut steps = 1;
+    while trainer.step().map(|progress| progress.positions < progress.total).unwrap() {
+        steps += 1;
+    }
+    steps
 }
 
-pub fn run(lines: &[Line]) -> cwsrs::Result<()> {
-    let lines = &lines[..lines.len().min(3000)];
-    println!("\n| µs per step | PSA | SLL | SLL / PSA |");
-    for task in [Task::Seg, Task::Joint] {
-        let (psa, sll) =
-            (step_time(lines, task, Algorithm::Psa)?, step_time(lines, task, Algorithm::Sll)?);
-        println!("| {task:?} | {psa:.0} | {sll:.0} | {:.1} |", sll / psa);
-    }
-    Ok(())
+/// From the second epoch on, when PSA has begun to get some sentences right.
+fn time_epochs(bencher: Bencher, task: Task, algorithm: Algorithm) {
+    let settings = Settings { algorithm, ..Settings::paper(task) };
+    let mut trainer = Trainer::new(data(&CORPUS[..CORPUS.len().min(3000)]), settings).unwrap();
+    bencher.counter(epoch(&mut trainer)).bench_local(|| epoch(&mut trainer));
+}
+
+#[divan::bench(args = [Task::Seg, Task::Joint], sample_count = 1)]
+fn psa(bencher: Bencher, task: Task) {
+    time_epochs(bencher, task, Algorithm::Psa);
+}
+
+#[divan::bench(args = [Task::Seg, Task::Joint], sample_count = 1)]
+fn sll(bencher: Bencher, task: Task) {
+    time_epochs(bencher, task, Algorithm::Sll);
 }

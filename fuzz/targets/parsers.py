@@ -1,5 +1,6 @@
 """Every reader either reads the bytes or raises `cwsrs.Error`. The first byte picks the reader."""
 
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -10,12 +11,12 @@ import atheris
 with atheris.instrument_imports(include=["cwsrs"]):
     import cwsrs
     from cwsrs._io import models, reading
+    from cwsrs.cli.segmenting import Run
     from cwsrs.formats import READERS, read_corpus
-    from cwsrs.tables import delimited, job, jsonl
     from cwsrs.training.embeddings import Embeddings
 
 MODEL = models.load(Path(__file__).parents[2] / "tests/data/format-1/pos.safetensors")
-JOB = job.Job(cwsrs.Segmenter(MODEL), "a", "b", False, 1, "utf-8", len, len)
+SEGMENTER = cwsrs.Segmenter(MODEL)
 SEEDS = [
     "我 爱\n",
     "[我/r 爱/v]nt\n",
@@ -43,14 +44,20 @@ def words(path):
     assert all(word.split() == [word] for word in reading.read_words(path))
 
 
+def table(path, kind):
+    Run(SEGMENTER, [str(path)], os.devnull, "utf-8", " ", 1, True).tables("a", "b", kind)
+
+
 PARSERS = [
     *(lambda path, format=format: corpus(path, format) for format in (None, *READERS)),
     Embeddings.load,
     lambda path: cwsrs.Segmenter(MODEL, user_dict=path),
     words,
     reading.read_stop_words,
-    lambda path: delimited.TableWriter(JOB, "csv", " ").add_file(path),
-    lambda path: jsonl.add_field(JOB, path),
+    *(
+        lambda path, kind=kind: table(path, kind)
+        for kind in ("csv", "tsv", "tsv-unquoted", "jsonl")
+    ),
 ]
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from .default import (
     tag_batch,
     tag_stream,
     terms,
+    terms_batch,
     tokenize,
 )
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from .evaluation import evaluate
     from .evaluation.scoring import score
     from .segmenter import Segmenter
-    from .tokens import Spans, Token
+    from .tokens import Spans, TaggedToken, Token
     from .training import train
     from .training.embeddings import Embeddings
     from .training.pretraining import pretrain
@@ -35,6 +36,7 @@ else:
         "Segmenter": "segmenter",
         "Spans": "tokens",
         "Split": "userwords",
+        "TaggedToken": "tokens",
         "Token": "tokens",
         "UserWord": "userwords",
         "evaluate": "evaluation",
@@ -61,6 +63,7 @@ __all__ = [
     "Segmenter",
     "Spans",
     "Split",
+    "TaggedToken",
     "Token",
     "UserWord",
     "__version__",
@@ -75,6 +78,7 @@ __all__ = [
     "tag_batch",
     "tag_stream",
     "terms",
+    "terms_batch",
     "tokenize",
     "train",
 ]

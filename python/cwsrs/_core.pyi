@@ -1,9 +1,23 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
+
+__all__ = [
+    "MAX_CORPUS_WORD",
+    "MAX_USER_WORD",
+    "Decoder",
+    "Engine",
+    "Error",
+    "Model",
+    "ModelError",
+    "Pretrainer",
+    "Trainer",
+    "__version__",
+    "preset",
+]
 
 __version__: str
 MAX_USER_WORD: int
@@ -16,72 +30,93 @@ _Arrays: TypeAlias = tuple[
 class Error(ValueError): ...
 class ModelError(Error): ...
 
+@final
 class Model:
-    def __init__(self, data: bytes, exact: bool = False) -> None: ...
+    def __new__(cls, data: bytes, exact: bool = False) -> Model: ...
     @staticmethod
     def read(path: str, exact: bool) -> Model: ...
     def info(self) -> str: ...
 
+_Entries: TypeAlias = Iterable[str | tuple[str, str | None, str | tuple[int, ...]]]
+_ArrowBuffers: TypeAlias = tuple[
+    NDArray[np.int64] | None, NDArray[np.uint8], list[NDArray[np.uint8]], NDArray[np.bool_]
+]
+
+@final
 class Engine:
-    def __init__(
-        self,
-        model: Model,
-        words: Iterable[str | tuple[str, str | None, str | tuple[int, ...]]],
-        patterns: Sequence[str],
-    ) -> None: ...
+    def __new__(cls, model: Model, words: _Entries, patterns: Sequence[str]) -> Engine: ...
+    def add_words(self, words: _Entries) -> None: ...
     @property
-    def tags(self) -> list[str]: ...
+    def tags(self) -> tuple[str, ...]: ...
     def cut(self, text: str, /) -> list[str]: ...
-    def tag(self, text: str, /) -> list[tuple[str, str]]: ...
-    def tag_words(self, text: str, ends: Sequence[int]) -> list[tuple[str, str]]: ...
-    def search(self, text: str, anywhere: bool) -> list[tuple[int, int]]: ...
+    def tag(self, text: str | Iterable[str], /) -> list[tuple[str, str]]: ...
+    def tokenize(
+        self,
+        text: str,
+        pos: bool,
+        search: bool,
+        drop_whitespace: bool,
+        drop_punctuation: bool,
+        stop_words: Iterable[str],
+        /,
+    ) -> list[Any]: ...
+    def terms(self, text: str, search: bool, stop_words: Iterable[str], /) -> list[str]: ...
+    def known_words(self, text: str, anywhere: bool, /) -> list[str]: ...
     def lists(
-        self, texts: Iterator[object], threads: int | None, tags: bool, first: int
+        self,
+        texts: Iterator[object],
+        threads: int | None,
+        request: str,
+        stop_words: Iterable[str],
+        first: int,
     ) -> list[Any]: ...
     def spans(self, texts: Iterator[object], threads: int | None, tags: bool) -> _Arrays: ...
-    def arrow(
+    def arrow_spans(self, buffers: _ArrowBuffers, threads: int | None, tags: bool) -> _Arrays: ...
+    def arrow_lists(
         self,
-        offsets: NDArray[np.int64],
-        data: NDArray[np.uint8],
-        nulls: NDArray[np.bool_],
+        buffers: _ArrowBuffers,
         threads: int | None,
-        tags: bool,
-        bytes: bool,
-    ) -> _Arrays: ...
+        request: str,
+        stop_words: Iterable[str],
+        copy: bool,
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint8], NDArray[np.uint16]]: ...
     def stream(
         self,
-        blocks: Iterator[bytes | None],
+        source: tuple[str, Iterator[bytes | None], int],
         write: Callable[[bytes], object],
-        layout: str,
-        delimiter: str,
+        layout: dict[str, object],
         threads: int | None,
-        tags: bool,
+        request: str,
+        stop_words: Iterable[str],
     ) -> None: ...
 
+@final
 class Decoder:
-    def __init__(self, label: str) -> None: ...
+    def __new__(cls, label: str) -> Decoder: ...
     @property
     def lines(self) -> int: ...
     def decode(self, data: bytes) -> bytes: ...
 
+@final
 class Trainer:
-    def __init__(
-        self,
+    def __new__(
+        cls,
         settings: str,
         sentences: Iterable[tuple[Sequence[str], Sequence[str] | None]],
-        taught: Iterable[tuple[str, bytes]],
+        distilled: Iterable[tuple[str, bytes]],
         lists: Sequence[tuple[str, bool, Sequence[tuple[str, int]]]],
         folds: Sequence[tuple[str, str]],
         embeddings: tuple[str, Sequence[float]] | None,
         initial: Model | None,
-    ) -> None: ...
+    ) -> Trainer: ...
     def advance(self) -> tuple[int, int, int]: ...
     def save(self) -> bytes: ...
     def keep(self) -> None: ...
     def start_tagger(self) -> bool: ...
 
+@final
 class Pretrainer:
-    def __init__(self, text: os.PathLike[str], settings: str, threads: int | None) -> None: ...
+    def __new__(cls, text: os.PathLike[str], settings: str, threads: int | None) -> Pretrainer: ...
     @property
     def progress(self) -> tuple[int, int]: ...
     @property

@@ -1,16 +1,15 @@
 """A model with a user's words and patterns."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ._core import Engine, Error, Model
 from ._io import batches, models
 from ._io.entries import Entry
 from ._io.reading import StrPath, as_paths, read_dictionary
-from .tokens import Spans, Token, is_punctuation
-from .userwords import UserEntry, to_entries, to_stop_words
+from .tokens import Spans
+from .userwords import UserEntry, to_entries
 
 _FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
@@ -22,16 +21,6 @@ def _source(pattern: str | re.Pattern[str]) -> str:
         raise Error(f"invalid pattern '{pattern.pattern}': write [0-9] or [a-z] for re.ASCII")
     flags = "".join(letter for flag, letter in _FLAGS.items() if pattern.flags & flag)
     return f"(?{flags}){pattern.pattern}" if flags else pattern.pattern
-
-
-def _keeper(whitespace: bool, punctuation: bool, stops: frozenset[str]) -> Callable[[str], bool]:
-    return lambda word: (
-        not (
-            word in stops
-            or (whitespace and word.isspace())
-            or (punctuation and is_punctuation(word))
-        )
-    )
 
 
 class Segmenter:
@@ -76,7 +65,7 @@ class Segmenter:
     @property
     def tags(self) -> tuple[str, ...]:
         """The model's tags, then those that only user words have."""
-        return tuple(self._engine.tags)
+        return self._engine.tags
 
     def info(self) -> dict[str, Any]:
         """The model's task, sizes, tables, tags and training settings."""
@@ -90,76 +79,82 @@ class Segmenter:
 
     def tag(self, text: str | Iterable[str]) -> list[tuple[str, str]]:
         """The words that `cut` gives, or words that are already split, each with its tag."""
-        if isinstance(text, str):
-            return self._engine.tag(text)
-        words = list(text)
-        return self._engine.tag_words("".join(words), list(accumulate(map(len, words))))
+        return self._engine.tag(text)
 
     def tokenize(
         self,
         text: str,
         *,
+        pos: bool = False,
         search: bool = False,
         drop_whitespace: bool = False,
         drop_punctuation: bool = False,
-        stop_words: Collection[str] = (),
-    ) -> list[Token]:
-        """The words with their offsets. `search` adds the known words inside long ones."""
-        if search:
-            found = self._engine.search(text, False)
-            tokens = [Token(text[start:end], start, end) for start, end in found]
-        else:
-            words = self._engine.cut(text)
-            bounds = [0, *accumulate(map(len, words))]
-            tokens = list(map(Token._make, zip(words, bounds, bounds[1:], strict=False)))
-        stops = to_stop_words(stop_words)
-        if drop_whitespace or drop_punctuation or stops:
-            keep = _keeper(drop_whitespace, drop_punctuation, stops)
-            return [token for token in tokens if keep(token.word)]
-        return tokens
+        stop_words: Iterable[str] = (),
+    ) -> list[Any]:
+        """A `Token` for each word or, with `pos`, a `TaggedToken`.
+
+        `search` adds the known words inside long ones.
+        """
+        return self._engine.tokenize(
+            text, pos, search, drop_whitespace, drop_punctuation, stop_words
+        )
 
     def terms(
-        self, text: str, *, search: bool = False, stop_words: Collection[str] = ()
+        self, text: str, *, search: bool = False, stop_words: Iterable[str] = ()
     ) -> list[str]:
         """The words to index: those of `tokenize`, without whitespace and punctuation."""
-        words = [t.word for t in self.tokenize(text, search=True)] if search else self.cut(text)
-        return list(filter(_keeper(True, True, to_stop_words(stop_words)), words))
+        return self._engine.terms(text, search, stop_words)
 
-    def _batch(self, texts: Iterable[str | None], threads: int | None, tags: bool) -> Any:
-        if batches.is_arrow(texts):
-            from .integrations import arrow
+    def _batch(
+        self, texts: Any, threads: int | None, request: str, stop_words: Iterable[str] = ()
+    ) -> Any:
+        if type(texts) is not list:  # a small batch takes less time than these checks
+            if batches.is_arrow(texts):
+                from .integrations import arrow
 
-            return arrow.lists(self._engine, texts, threads, tags)
-        return self._engine.lists(batches.iterate(texts), threads, tags, 0)
+                return arrow.lists(self._engine, texts, threads, request, stop_words)
+            texts = batches.iterate(texts)
+        return self._engine.lists(iter(texts), threads, request, stop_words, 0)
 
     def cut_batch(self, texts: Iterable[str | None], *, threads: int | None = None) -> Any:
         """`cut` for each text, on `threads` threads (`None`: every core). A null gives a null.
 
         Returns a list, or for an Arrow array an Arrow array of lists.
         """
-        return self._batch(texts, threads, tags=False)
+        return self._batch(texts, threads, "cut")
 
     def tag_batch(self, texts: Iterable[str | None], *, threads: int | None = None) -> Any:
         """`tag` for each text; otherwise as `cut_batch`."""
-        return self._batch(texts, threads, tags=True)
+        return self._batch(texts, threads, "tag")
 
-    def _stream(self, items: Iterator[object], threads: int | None, tags: bool) -> Iterator[Any]:
+    def terms_batch(
+        self,
+        texts: Iterable[str | None],
+        *,
+        search: bool = False,
+        stop_words: Iterable[str] = (),
+        threads: int | None = None,
+    ) -> Any:
+        """`terms` for each text; otherwise as `cut_batch`."""
+        return self._batch(texts, threads, "search" if search else "terms", stop_words)
+
+    def _stream(self, items: Iterator[object], threads: int | None, request: str) -> Iterator[Any]:
         first = 0
         for chunk in batches.chunks(items):
-            yield from self._engine.lists(iter(chunk), threads, tags, first)
+            yield from self._engine.lists(iter(chunk), threads, request, (), first)
             first += len(chunk)
 
     def cut_stream(
         self, texts: Iterable[str | None], *, threads: int | None = None
     ) -> Iterator[list[str] | None]:
         """A lazy `cut_batch`, which holds a bounded part of `texts` at a time."""
-        return self._stream(batches.iterate(texts), threads, tags=False)
+        return self._stream(batches.iterate(texts), threads, "cut")
 
     def tag_stream(
         self, texts: Iterable[str | None], *, threads: int | None = None
     ) -> Iterator[list[tuple[str, str]] | None]:
         """A lazy `tag_batch`."""
-        return self._stream(batches.iterate(texts), threads, tags=True)
+        return self._stream(batches.iterate(texts), threads, "tag")
 
     def spans(
         self, texts: Iterable[str | None], *, threads: int | None = None, pos: bool = False

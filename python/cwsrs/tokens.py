@@ -1,13 +1,18 @@
-"""The types that results come in, and which tokens count as punctuation."""
+"""The types that results come in."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
-from unicodedata import category
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+    _Positions = NDArray[np.int32]
+    _Offsets = NDArray[np.int64]
+    _Tags = NDArray[np.uint16]
+    _Flags = NDArray[np.bool_]
+else:
+    # Only `spans` should wait for numpy.
+    _Positions = _Offsets = _Tags = _Flags = Any
 
 
 class Token(NamedTuple):
@@ -18,21 +23,23 @@ class Token(NamedTuple):
     end: int
 
 
-class Spans(NamedTuple):
-    """The tokens of a batch. Those of text `i` are at `offsets[i]:offsets[i + 1]`."""
+class TaggedToken(NamedTuple):
+    """A word, which is `text[start:end]`, and its part of speech."""
 
-    starts: NDArray[np.int32]
-    ends: NDArray[np.int32]
-    offsets: NDArray[np.int64]
-    tags: NDArray[np.uint16] | None
+    word: str
+    start: int
+    end: int
+    tag: str
+
+
+class Spans(NamedTuple):
+    """The tokens of a batch, in numpy arrays. Those of text `i` are `offsets[i]:offsets[i + 1]`."""
+
+    starts: _Positions
+    ends: _Positions
+    offsets: _Offsets
+    tags: _Tags | None
     """Indices into `tag_names`, if tags were asked for."""
     tag_names: tuple[str, ...]
-    nulls: NDArray[np.bool_]
+    nulls: _Flags
     """Per text, whether it was null. A null has no tokens."""
-
-
-def is_punctuation(word: str) -> bool:
-    """Whether it is only punctuation and signs such as `+`, `|` and `～`. Emoji are not."""
-    return not word.isalnum() and all(
-        (kind := category(char))[0] == "P" or kind in ("Sm", "Sk") for char in word
-    )

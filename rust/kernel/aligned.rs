@@ -33,8 +33,8 @@ impl<T: Copy + Default> Aligned<T> {
         Self { storage, start, len }
     }
 
-    /// Zeros for a table that is read at random, on huge pages if it is large.
-    pub fn table(len: usize) -> Self {
+    /// Zeros for values that are read at random, on huge pages if they are many.
+    pub fn on_huge_pages(len: usize) -> Self {
         let page = HUGE_PAGE / size_of::<T>();
         if len < page / 4 {
             return Self::zeros(len);
@@ -51,7 +51,7 @@ impl<T: Copy + Default> Aligned<T> {
     }
 
     /// The first `len` values, as scratch space: what they hold is unspecified.
-    pub fn room(&mut self, len: usize) -> &mut [T] {
+    pub fn scratch(&mut self, len: usize) -> &mut [T] {
         if self.len < len {
             *self = Self::zeros(len.max(self.len + self.len / 2));
         }

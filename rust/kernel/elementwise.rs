@@ -3,7 +3,8 @@
 // The type parameters only select the instruction set.
 #![allow(clippy::extra_unused_type_parameters)]
 
-use super::{Kernel, Simd};
+use super::dispatch::{Kernel, dispatch};
+use super::simd::Simd;
 
 /// The factors of one AdamW update, with the bias corrections folded into `rate`.
 #[derive(Clone, Copy)]
@@ -23,9 +24,9 @@ impl Kernel {
 
     /// Replace each of rows of units by `one` times the sigmoid of the unit times its column's scale,
     /// to about three digits. Every kernel gives the same bits.
-    pub fn squash(self, units: &mut [i16], scales: &[f32], one: f32) {
+    pub fn integer_sigmoid(self, units: &mut [i16], scales: &[f32], one: f32) {
         // SAFETY: the loop is safe code.
-        unsafe { squash(self, units, scales, one) }
+        unsafe { integer_sigmoid(self, units, scales, one) }
     }
 
     /// For each pair `(to, from)`, add `scale` times that row of `source` to that row of `target`.
@@ -61,24 +62,26 @@ impl Kernel {
     }
 }
 
-dispatch!(fn sigmoid(values: &mut [f32]) => sigmoid_all);
-dispatch!(fn squash(units: &mut [i16], scales: &[f32], one: f32) => squash_all);
+dispatch!(fn sigmoid(values: &mut [f32]) => sigmoid_loop);
+dispatch!(fn integer_sigmoid(units: &mut [i16], scales: &[f32], one: f32) => integer_sigmoid_loop);
 dispatch!(fn add_rows(
     target: &mut [f32], scale: f32, source: &[f32], width: usize, pairs: &[(u32, u32)],
-) => add_rows_all);
+) => add_rows_loop);
 dispatch!(fn adam(
     step: AdamStep, weights: &mut [f32], gradient: &mut [f32], mean: &mut [f32], square: &mut [f32],
-) => adam_all);
+) => adam_loop);
 dispatch!(fn quantise(
     bytes: &mut [i8], width: usize, values: &[f32], scales: &[f32],
-) => quantise_all);
+) => quantise_loop);
 
-/// Adding this leaves the nearest integer in the low bits of the mantissa.
+/// 1.5 × 2²³. Plainly, `(x + ROUND).to_bits() as i16` is `x.round_ties_even() as i16`: the sum has
+/// no bits left for a fraction, so the integer is in the low bits of its mantissa. It vectorises.
 const ROUND: f32 = 12_582_912.0;
 
 #[inline(always)]
-unsafe fn sigmoid_all<S: Simd>(values: &mut [f32]) {
+fn sigmoid_loop<S: Simd>(values: &mut [f32]) {
     for value in values {
+        // Plainly: `1 / (1 + exp(-x))`, but a call of `exp` would not vectorise.
         // exp(-x) = 2^whole × exp(rest), with `rest` small enough for six terms of the series.
         let exponent = (-*value).clamp(-30.0, 30.0);
         let shifted = exponent * std::f32::consts::LOG2_E + ROUND;
@@ -91,10 +94,11 @@ unsafe fn sigmoid_all<S: Simd>(values: &mut [f32]) {
 }
 
 #[inline(always)]
-unsafe fn squash_all<S: Simd>(units: &mut [i16], scales: &[f32], one: f32) {
+fn integer_sigmoid_loop<S: Simd>(units: &mut [i16], scales: &[f32], one: f32) {
     let half = one / 2.0;
     for own in units.chunks_exact_mut(scales.len()) {
         for (unit, scale) in own.iter_mut().zip(scales) {
+            // sigmoid(x) = (1 + tanh(x / 2)) / 2.
             // A Padé approximant of tanh(x / 2), which reaches 1 at the bound.
             let x = f32::from(*unit) * scale;
             let x = if x > 7.29 { 7.29 } else { x };
@@ -107,8 +111,10 @@ unsafe fn squash_all<S: Simd>(units: &mut [i16], scales: &[f32], one: f32) {
     }
 }
 
+/// # Safety
+/// The processor has `S`.
 #[inline(always)]
-unsafe fn add_rows_all<S: Simd>(
+unsafe fn add_rows_loop<S: Simd>(
     target: &mut [f32],
     scale: f32,
     source: &[f32],
@@ -133,7 +139,7 @@ unsafe fn add_rows_all<S: Simd>(
 }
 
 #[inline(always)]
-unsafe fn adam_all<S: Simd>(
+fn adam_loop<S: Simd>(
     step: AdamStep,
     weights: &mut [f32],
     gradient: &mut [f32],
@@ -153,7 +159,7 @@ unsafe fn adam_all<S: Simd>(
 }
 
 #[inline(always)]
-unsafe fn quantise_all<S: Simd>(bytes: &mut [i8], width: usize, values: &[f32], scales: &[f32]) {
+fn quantise_loop<S: Simd>(bytes: &mut [i8], width: usize, values: &[f32], scales: &[f32]) {
     for (bytes, values) in bytes.chunks_exact_mut(width).zip(values.chunks_exact(scales.len())) {
         for ((byte, value), scale) in bytes.iter_mut().zip(values).zip(scales) {
             *byte = ((value * scale).clamp(-127.0, 127.0) + ROUND).to_bits() as i8;

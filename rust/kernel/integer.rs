@@ -1,51 +1,69 @@
-//! The compiled network: 8-bit table rows summed into 16-bit units, then 32-bit tag scores.
+//! The quantised network: 8-bit rows summed into 16-bit hidden units, then 32-bit scores.
 //!
-//! `units` holds `width` hidden units for each position, one position after another.
+//! `units` holds `width` hidden units for each position, one position after another. A *row* is
+//! `width` bytes, one for each unit.
 
-use super::{Hit, Kernel, Simd};
+use super::dispatch::{Kernel, dispatch};
+use super::fingerprints::Hits;
+use super::simd::Simd;
 
 /// Every width is a multiple of this, the most 16-bit values that a vector holds.
 pub const LANES: usize = 32;
 
+/// For each character id, an entry of `window` rows: what the character adds to a position's
+/// units from each slot of that position's window. Ids past the end use the last entry.
+#[derive(Clone, Copy)]
+pub struct WindowRows<'a> {
+    pub rows: &'a [i8],
+    pub window: usize,
+}
+
+/// For each class of lexicon string, an entry of `reach` rows: what a match adds to the units of
+/// that many positions in a row.
+#[derive(Clone, Copy)]
+pub struct MatchRows<'a> {
+    pub rows: &'a [i8],
+    pub reach: usize,
+}
+
 impl Kernel {
-    /// For each position `i`, add to `bias` row `j` of entry `ids[i + j]`, over the window.
-    /// Ids past the table use its last entry.
-    pub fn gather(self, units: &mut [i16], bias: &[i16], table: &[i8], window: usize, ids: &[u16]) {
-        let width = bias.len();
-        assert!(
-            width.is_multiple_of(LANES)
-                && (1..=16).contains(&window)
-                && table.len() >= window * width
-        );
+    /// `units[i] = bias + Σ over slots j of entry(ids[i + j]).row(j)`.
+    #[inline]
+    pub fn sum_windows(self, units: &mut [i16], bias: &[i16], entries: WindowRows, ids: &[u16]) {
+        let (width, WindowRows { rows, window }) = (bias.len(), entries);
+        assert!(width.is_multiple_of(LANES) && (1..=16).contains(&window));
+        assert!(rows.len() >= window * width && u32::try_from(rows.len()).is_ok());
         assert_eq!(units.len(), (ids.len() + 1 - window) * width);
-        // SAFETY: the assertions are the bounds that `gather_any` needs.
-        unsafe { gather(self, units, bias, table, window, ids) }
+        // SAFETY: the assertions are what the loop needs.
+        unsafe { sum_windows(self, units, bias, entries, ids) }
     }
 
-    /// For each position, add to `bias` the rows of `table` that start at its `count` offsets.
+    /// `units[i] = bias + Σ` of the rows that start at position `i`'s `count` offsets.
     pub fn sum_rows(
         self,
         units: &mut [i16],
         bias: &[i16],
-        table: &[i8],
+        rows: &[i8],
         count: usize,
         offsets: &[u32],
     ) {
         let furthest = offsets.iter().fold(0, |top, &offset| offset.max(top)) as usize;
-        assert!(bias.len().is_multiple_of(LANES) && furthest + bias.len() <= table.len());
-        // SAFETY: the assertion is the bound that `sum_rows_any` needs.
-        unsafe { sum_rows(self, units, bias, table, count, offsets) }
+        let spare = rows.len().checked_sub(bias.len());
+        assert!(bias.len().is_multiple_of(LANES) && spare.is_some_and(|spare| furthest <= spare));
+        // SAFETY: the assertion is what the loop needs.
+        unsafe { sum_rows(self, units, bias, rows, count, offsets) }
     }
 
-    /// For each hit, add entry `hit.class` of `table`, `span` values long, from position `hit.at`.
-    pub fn spread(self, units: &mut [i16], width: usize, table: &[i8], span: usize, hits: &[Hit]) {
-        assert!(span.is_multiple_of(LANES));
-        // SAFETY: `span` is whole vectors, and the loop slices both sides with checks.
-        unsafe { spread(self, units, width, table, span, hits) }
+    /// For each hit, add its class's entry to the units from its start on.
+    #[inline]
+    pub fn add_match_rows(self, units: &mut [i16], width: usize, entries: MatchRows, hits: &Hits) {
+        // SAFETY: the loop slices both sides with checks.
+        unsafe { add_match_rows(self, units, width, entries, hits) }
     }
 
-    /// Multiply each position's units, negative ones as zero, by every row of `weights`, and
-    /// add that row's bias.
+    /// The output layer: `scores[i][o] = bias[o] + relu(units[i]) · weights[o]`, in groups of four
+    /// outputs.
+    #[inline]
     pub fn project(
         self,
         units: &[i16],
@@ -54,63 +72,74 @@ impl Kernel {
         bias: &[[i32; 4]],
         scores: &mut [[i32; 4]],
     ) {
-        assert!(width > 0 && width.is_multiple_of(LANES));
-        // SAFETY: `width` is whole vectors, and the loop takes only whole chunks of its slices.
+        assert!(width > 0 && width.is_multiple_of(LANES) && width.checked_mul(4).is_some());
+        // SAFETY: the assertion is what the loop needs.
         unsafe { project(self, units, width, weights, bias, scores) }
     }
 
-    /// The index of the highest of at most 512 scores. Those that differ
-    /// only in their lowest nine bits count as equal.
-    pub fn best(self, scores: &[[i32; 4]]) -> u16 {
+    /// The index of the highest of at most 512 scores. Those that differ only in their lowest nine
+    /// bits count as equal.
+    pub fn argmax(self, scores: &[[i32; 4]]) -> u16 {
         let mut index = 0;
         // SAFETY: the loop is safe code.
-        unsafe { best(self, scores, &mut index) };
+        unsafe { argmax(self, scores, &mut index) };
         index
     }
 }
 
-dispatch!(fn gather(
-    units: &mut [i16], bias: &[i16], table: &[i8], window: usize, ids: &[u16],
-) => gather_any);
+dispatch!(fn sum_windows(
+    units: &mut [i16], bias: &[i16], entries: WindowRows, ids: &[u16],
+) => sum_windows_unrolled);
 dispatch!(fn sum_rows(
-    units: &mut [i16], bias: &[i16], table: &[i8], count: usize, offsets: &[u32],
-) => sum_rows_any);
-dispatch!(fn spread(
-    units: &mut [i16], width: usize, table: &[i8], span: usize, hits: &[Hit],
-) => spread_any);
+    units: &mut [i16], bias: &[i16], rows: &[i8], count: usize, offsets: &[u32],
+) => sum_rows_loop);
+dispatch!(fn add_match_rows(
+    units: &mut [i16], width: usize, entries: MatchRows, hits: &Hits,
+) => add_match_rows_unrolled);
 dispatch!(fn project(
     units: &[i16], width: usize, weights: &[i16], bias: &[[i32; 4]], scores: &mut [[i32; 4]],
-) => project_any);
-dispatch!(fn best(scores: &[[i32; 4]], index: &mut u16) => best_any);
+) => project_unrolled);
+dispatch!(fn argmax(scores: &[[i32; 4]], index: &mut u16) => argmax_loop);
 
+/// Where each whole vector of `len` values starts.
 #[inline(always)]
-#[allow(clippy::extra_unused_type_parameters)]
-unsafe fn best_any<S: Simd>(scores: &[[i32; 4]], index: &mut u16) {
-    let (mut top, mut indices) = ([i32::MIN; 4], [0, 1, 2, 3]);
-    for scores in scores {
-        for lane in 0..4 {
-            top[lane] = top[lane].max((scores[lane] & !511) | indices[lane]);
-            indices[lane] += 4;
-        }
-    }
-    *index = top[0].max(top[1]).max(top[2].max(top[3])) as u16 & 511;
+fn vectors<S: Simd>(len: usize) -> impl Iterator<Item = usize> {
+    (0..len / S::SHORTS).map(|vector| vector * S::SHORTS)
 }
 
 #[inline(always)]
-unsafe fn sum_rows_any<S: Simd>(
+#[allow(clippy::extra_unused_type_parameters)]
+fn argmax_loop<S: Simd>(scores: &[[i32; 4]], index: &mut u16) {
+    // Plainly: `if score > best { (best, index) = (score, i) }`. With the index written over the
+    // score's low bits, one `max` keeps both, four lanes at a time.
+    const INDEX: i32 = 511;
+    let (mut top, mut indices) = ([i32::MIN; 4], [0, 1, 2, 3]);
+    for scores in scores {
+        for lane in 0..4 {
+            top[lane] = top[lane].max((scores[lane] & !INDEX) | indices[lane]);
+            indices[lane] += 4;
+        }
+    }
+    *index = (top[0].max(top[1]).max(top[2].max(top[3])) & INDEX) as u16;
+}
+
+/// # Safety
+/// The processor has `S`, and a whole row follows each offset.
+#[inline(always)]
+unsafe fn sum_rows_loop<S: Simd>(
     units: &mut [i16],
     bias: &[i16],
-    table: &[i8],
+    rows: &[i8],
     count: usize,
     offsets: &[u32],
 ) {
     for (own, offsets) in units.chunks_exact_mut(bias.len()).zip(offsets.chunks_exact(count)) {
-        for lane in (0..bias.len() / S::SHORTS).map(|vector| vector * S::SHORTS) {
-            // SAFETY: `lane` is a whole vector short of the width, and every row is in the table.
+        for lane in vectors::<S>(bias.len()) {
+            // SAFETY: `lane` is a whole vector short of the width; the rest is the caller's promise.
             unsafe {
                 let mut sum = S::load(bias.as_ptr().add(lane));
                 for &offset in offsets {
-                    sum = S::add(sum, S::widen(table.as_ptr().add(offset as usize + lane)));
+                    sum = S::add(sum, S::widen(rows.as_ptr().add(offset as usize + lane)));
                 }
                 S::store(own.as_mut_ptr().add(lane), sum);
             }
@@ -118,53 +147,54 @@ unsafe fn sum_rows_any<S: Simd>(
     }
 }
 
-// Each `_any` function below repeats its call with the usual sizes as constants, which unrolls
-// the inner loops.
+// Each `_unrolled` function repeats the call of its `_loop` with the usual sizes as constants, so
+// that the compiler unrolls the inner loops for them.
 
+/// # Safety
+/// As for [`sum_windows_loop`].
 #[inline(always)]
-unsafe fn gather_any<S: Simd>(
+unsafe fn sum_windows_unrolled<S: Simd>(
     units: &mut [i16],
     bias: &[i16],
-    table: &[i8],
-    window: usize,
+    entries: WindowRows,
     ids: &[u16],
 ) {
+    let five = WindowRows { window: 5, ..entries };
     // SAFETY: the same arguments either way.
     unsafe {
-        match (bias.len(), window) {
-            (32, 5) => gather_sized::<S>(units, &bias[..32], table, 5, ids),
-            (64, 5) => gather_sized::<S>(units, &bias[..64], table, 5, ids),
-            _ => gather_sized::<S>(units, bias, table, window, ids),
+        match (bias.len(), entries.window) {
+            (32, 5) => sum_windows_loop::<S>(units, &bias[..32], five, ids),
+            (64, 5) => sum_windows_loop::<S>(units, &bias[..64], five, ids),
+            _ => sum_windows_loop::<S>(units, bias, entries, ids),
         }
     }
 }
 
+/// # Safety
+/// The processor has `S`. The window has at most 16 slots, and there is an entry.
 #[inline(always)]
-unsafe fn gather_sized<S: Simd>(
+unsafe fn sum_windows_loop<S: Simd>(
     units: &mut [i16],
     bias: &[i16],
-    table: &[i8],
-    window: usize,
+    WindowRows { rows, window }: WindowRows,
     ids: &[u16],
 ) {
     let (width, entry) = (bias.len(), window * bias.len());
-    let last = (table.len() / entry - 1).min(u16::MAX.into()) as u16;
-    // Where each id's entry starts, worked out a stretch at a time so that it vectorises.
-    let mut starts = [0_u32; 80];
+    let last = (rows.len() / entry - 1).min(u16::MAX.into()) as u16;
+    // Where each id's entry starts, worked out 64 positions at a time so that it vectorises.
+    let mut starts = [0_u32; 64 + 16];
     for (units, first) in units.chunks_mut(64 * width).zip((0..).step_by(64)) {
         for (start, &id) in starts.iter_mut().zip(&ids[first..]) {
             *start = u32::from(id.min(last)) * entry as u32;
         }
         for (own, starts) in units.chunks_exact_mut(width).zip(starts.windows(window)) {
-            for lane in (0..width / S::SHORTS).map(|vector| vector * S::SHORTS) {
-                // SAFETY: `lane` is a whole vector short of `width`; ids are clamped to the table.
+            for lane in vectors::<S>(width) {
+                // SAFETY: `lane` is a whole vector short of `width`; ids are clamped to the entries.
                 unsafe {
                     let mut sum = S::load(bias.as_ptr().add(lane));
                     for (slot, &start) in starts.iter().enumerate() {
-                        sum = S::add(
-                            sum,
-                            S::widen(table.as_ptr().add(start as usize + slot * width + lane)),
-                        );
+                        let row = rows.as_ptr().add(start as usize + slot * width);
+                        sum = S::add(sum, S::widen(row.add(lane)));
                     }
                     S::store(own.as_mut_ptr().add(lane), sum);
                 }
@@ -173,48 +203,57 @@ unsafe fn gather_sized<S: Simd>(
     }
 }
 
+/// # Safety
+/// The processor has `S`.
 #[inline(always)]
-unsafe fn spread_any<S: Simd>(
+unsafe fn add_match_rows_unrolled<S: Simd>(
     units: &mut [i16],
     width: usize,
-    table: &[i8],
-    span: usize,
-    hits: &[Hit],
+    entries: MatchRows,
+    hits: &Hits,
 ) {
+    let with_reach = |reach| MatchRows { reach, ..entries };
     // SAFETY: the same arguments either way.
     unsafe {
-        match (width, span) {
-            (32, 128) => spread_sized::<S>(units, 32, table, 128, hits),
-            (32, 160) => spread_sized::<S>(units, 32, table, 160, hits),
-            (64, 256) => spread_sized::<S>(units, 64, table, 256, hits),
-            (64, 320) => spread_sized::<S>(units, 64, table, 320, hits),
-            _ => spread_sized::<S>(units, width, table, span, hits),
+        match (width, entries.reach) {
+            (32, 4) => add_match_rows_loop::<S>(units, 32, with_reach(4), hits),
+            (32, 5) => add_match_rows_loop::<S>(units, 32, with_reach(5), hits),
+            (64, 4) => add_match_rows_loop::<S>(units, 64, with_reach(4), hits),
+            (64, 5) => add_match_rows_loop::<S>(units, 64, with_reach(5), hits),
+            _ => add_match_rows_loop::<S>(units, width, entries, hits),
         }
     }
 }
 
+/// # Safety
+/// The processor has `S`.
 #[inline(always)]
-unsafe fn spread_sized<S: Simd>(
+unsafe fn add_match_rows_loop<S: Simd>(
     units: &mut [i16],
     width: usize,
-    table: &[i8],
-    span: usize,
-    hits: &[Hit],
+    MatchRows { rows, reach }: MatchRows,
+    hits: &Hits,
 ) {
-    for hit in hits {
-        let to = units[hit.at as usize * width..][..span].as_mut_ptr();
-        let from = table[hit.class as usize * span..][..span].as_ptr();
-        for lane in (0..span / S::SHORTS).map(|vector| vector * S::SHORTS) {
-            // SAFETY: both slices above are `span` long.
-            unsafe {
-                S::store(to.add(lane), S::add(S::load(to.add(lane)), S::widen(from.add(lane))))
+    let len = reach * width;
+    hits.for_each(
+        #[inline(always)]
+        |start, class| {
+            let to = units[start * width..][..len].as_mut_ptr();
+            let from = rows[class * len..][..len].as_ptr();
+            for lane in vectors::<S>(len) {
+                // SAFETY: both slices above are `len` long, and the caller has `S`.
+                unsafe {
+                    S::store(to.add(lane), S::add(S::load(to.add(lane)), S::widen(from.add(lane))))
+                }
             }
-        }
-    }
+        },
+    );
 }
 
+/// # Safety
+/// As for [`project_loop`].
 #[inline(always)]
-unsafe fn project_any<S: Simd>(
+unsafe fn project_unrolled<S: Simd>(
     units: &[i16],
     width: usize,
     weights: &[i16],
@@ -224,16 +263,18 @@ unsafe fn project_any<S: Simd>(
     // SAFETY: the same arguments either way.
     unsafe {
         match (width, weights.len()) {
-            (32, 128) => project_sized::<S>(units, 32, &weights[..128], &bias[..1], scores),
-            (64, 256) => project_sized::<S>(units, 64, &weights[..256], &bias[..1], scores),
-            (64, _) => project_sized::<S>(units, 64, weights, bias, scores),
-            _ => project_sized::<S>(units, width, weights, bias, scores),
+            (32, 128) => project_loop::<S>(units, 32, &weights[..128], &bias[..1], scores),
+            (64, 256) => project_loop::<S>(units, 64, &weights[..256], &bias[..1], scores),
+            (64, _) => project_loop::<S>(units, 64, weights, bias, scores),
+            _ => project_loop::<S>(units, width, weights, bias, scores),
         }
     }
 }
 
+/// # Safety
+/// The processor has `S`, and `4 × width` does not overflow.
 #[inline(always)]
-unsafe fn project_sized<S: Simd>(
+unsafe fn project_loop<S: Simd>(
     units: &[i16],
     width: usize,
     weights: &[i16],
@@ -242,18 +283,19 @@ unsafe fn project_sized<S: Simd>(
 ) {
     let groups = weights.len() / (4 * width);
     for (own, scores) in units.chunks_exact(width).zip(scores.chunks_exact_mut(groups)) {
-        for ((rows, bias), four) in weights.chunks_exact(4 * width).zip(bias).zip(scores) {
-            // SAFETY: `own` is `width` long and `rows` four times that.
+        for ((outputs, bias), four) in weights.chunks_exact(4 * width).zip(bias).zip(scores) {
+            // SAFETY: `own` is `width` long and `outputs` four times that.
             unsafe {
-                let mut sums = [S::no_sums(); 4];
-                for lane in (0..width / S::SHORTS).map(|vector| vector * S::SHORTS) {
+                let mut sums = [S::zero_sums(); 4];
+                for lane in vectors::<S>(width) {
                     let active = S::relu(S::load(own.as_ptr().add(lane)));
-                    for (row, sum) in sums.iter_mut().enumerate() {
-                        *sum = S::dot(*sum, active, S::load(rows.as_ptr().add(row * width + lane)));
+                    for (output, sum) in sums.iter_mut().enumerate() {
+                        let weights = S::load(outputs.as_ptr().add(output * width + lane));
+                        *sum = S::dot(*sum, active, weights);
                     }
                 }
                 let totals = S::totals(sums);
-                *four = [0, 1, 2, 3].map(|row| totals[row].wrapping_add(bias[row]));
+                *four = [0, 1, 2, 3].map(|output| totals[output].wrapping_add(bias[output]));
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Matrix products in f32. Nothing is packed first: a training step multiplies one sentence's
 //! few rows, and packing the weights would cost as much as the product.
 
-use super::{Kernel, Simd};
+use super::aligned::Aligned;
+use super::dispatch::{Kernel, dispatch};
+use super::simd::Simd;
 
 /// A view of a matrix.
 #[derive(Clone, Copy)]
@@ -37,11 +39,11 @@ pub fn copy_row<T: Copy>(values: &mut [T], width: usize, from: usize, to: usize)
 impl Kernel {
     /// `sum += scale × a × b`. At most one of the two is transposed.
     pub fn multiply(self, sum: &mut [f32], scale: f32, a: Matrix, b: Matrix) {
-        assert!(a.columns == b.rows && sum.len() == a.rows * b.columns);
+        assert!(a.columns == b.rows && Some(sum.len()) == a.rows.checked_mul(b.columns));
         assert!(!(a.transposed && b.transposed));
         if b.transposed && a.rows >= 96 && b.columns >= 16 {
             // With many rows to share it, a copy is cheaper than sums across vectors.
-            let mut copy = super::Aligned::zeros(b.rows * b.columns);
+            let mut copy = Aligned::zeros(b.rows * b.columns);
             for (row, values) in copy.chunks_exact_mut(b.columns).enumerate() {
                 for (value, column) in values.iter_mut().zip(b.values.chunks_exact(b.rows)) {
                     *value = column[row];
@@ -54,22 +56,27 @@ impl Kernel {
     }
 }
 
-dispatch!(fn multiply(sum: &mut [f32], scale: f32, a: Matrix, b: Matrix) => multiply_any);
+dispatch!(fn multiply(sum: &mut [f32], scale: f32, a: Matrix, b: Matrix) => multiply_loop);
 
+/// Plainly: `sum[i][j] += scale × Σ over k of a[i][k] × b[k][j]`.
+///
+/// # Safety
+/// The processor has `S`, and the sizes of the three matrices agree.
 #[inline(always)]
-unsafe fn multiply_any<S: Simd>(sum: &mut [f32], scale: f32, a: Matrix, b: Matrix) {
+unsafe fn multiply_loop<S: Simd>(sum: &mut [f32], scale: f32, a: Matrix, b: Matrix) {
     let sum = sum.as_mut_ptr();
     // SAFETY: every strip lies inside `b`'s columns, given the caller's check of the sizes.
     unsafe {
         if b.transposed {
-            return match S::ROOMY {
+            return match S::HAS_32_REGISTERS {
                 true => dots::<S, 4>(sum, scale, a, b),
                 false => dots::<S, 2>(sum, scale, a, b),
             };
         }
         let mut column = 0;
         while column < b.columns {
-            let count = (b.columns - column).min(if S::ROOMY { 4 } else { 2 } * S::FLOATS);
+            let count =
+                (b.columns - column).min(if S::HAS_32_REGISTERS { 4 } else { 2 } * S::FLOATS);
             let tail = (count - 1) % S::FLOATS + 1;
             match count.div_ceil(S::FLOATS) {
                 1 => strip::<S, 1>(sum, scale, a, b, column, tail),
@@ -83,6 +90,9 @@ unsafe fn multiply_any<S: Simd>(sum: &mut [f32], scale: f32, a: Matrix, b: Matri
 }
 
 /// `N` vectors of columns from `column` on, the last of them `tail` columns wide.
+///
+/// # Safety
+/// As for [`multiply_loop`], and those columns exist.
 #[inline(always)]
 unsafe fn strip<S: Simd, const N: usize>(
     sum: *mut f32,
@@ -110,6 +120,9 @@ unsafe fn strip<S: Simd, const N: usize>(
 }
 
 /// `M` rows of a strip, held in registers for the whole inner dimension.
+///
+/// # Safety
+/// As for [`strip`], and those rows exist.
 #[inline(always)]
 #[allow(clippy::needless_range_loop)]
 unsafe fn tile<S: Simd, const M: usize, const N: usize>(
@@ -153,6 +166,9 @@ unsafe fn tile<S: Simd, const M: usize, const N: usize>(
 
 /// The product with a transposed `b`: dot products of stored rows, `M` by 4 at a time.
 /// A block that overhangs an edge repeats the last row and drops the result.
+///
+/// # Safety
+/// As for [`multiply_loop`].
 #[inline(always)]
 #[allow(clippy::needless_range_loop)]
 unsafe fn dots<S: Simd, const M: usize>(sum: *mut f32, scale: f32, a: Matrix, b: Matrix) {

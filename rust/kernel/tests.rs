@@ -1,8 +1,10 @@
-//! Every kernel that this processor has against the scalar one, and that against the definition.
+//! Every kernel that this processor has against the definition, or against the scalar one.
 
 use fastrand::Rng;
+use proptest::prelude::*;
 
 use super::*;
+use crate::testing::seeded;
 
 fn floats(rng: &mut Rng, len: usize) -> Vec<f32> {
     (0..len).map(|_| rng.f32() * 2.0 - 1.0).collect()
@@ -15,33 +17,50 @@ fn assert_close(actual: &[f32], expected: &[f32], kernel: Kernel) {
     }
 }
 
-#[test]
-fn the_integer_network_gives_the_same_bits_on_every_kernel() {
-    let mut rng = Rng::with_seed(1);
-    for (width, window, groups, rows) in
-        [(64, 5, 1, 4), (64, 5, 1, 5), (32, 5, 1, 4), (32, 5, 1, 5), (64, 1, 3, 6), (320, 7, 2, 4)]
-    {
-        let positions = 37;
-        let table: Vec<i8> = (0..9 * window * width).map(|_| rng.i8(..)).collect();
-        let entries: Vec<i8> = (0..3 * rows * width).map(|_| rng.i8(..)).collect();
+/// The hits of a text in which id 0 is no string, and any other is one of the class before it.
+fn hits_of(kernel: Kernel, ids: &[u16]) -> Hits {
+    let mut table = FingerprintTable::with_capacities(&[3]);
+    kernel.insert(
+        &mut table,
+        1,
+        &[1, 2, 3].map(|id| (FingerprintTable::hash(&[id]), Some(id - 1))),
+    );
+    let (mut search, mut hits, padded) = (Search::default(), Hits::default(), [ids, &[0]].concat());
+    kernel.start_search(&table, 1, (&padded, ids.len()), &mut search);
+    kernel.probe(&table, 1, &padded, &mut search, &mut hits);
+    hits
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_integer_network_matches_the_definition(
+        width in prop::sample::select(vec![32, 64, 320]),
+        window in prop::sample::select(vec![1, 5, 5, 7]),
+        groups in 1..3_usize,
+        reach in 4..7_usize,
+        matched in prop::collection::vec(0..4_u16, 1..150),
+        seed: u64,
+    ) {
+        let (mut rng, positions) = (Rng::with_seed(seed), matched.len() + reach);
+        let rows: Vec<i8> = (0..9 * window * width).map(|_| rng.i8(..)).collect();
+        let entries: Vec<i8> = (0..3 * reach * width).map(|_| rng.i8(..)).collect();
         let bias: Vec<i16> = (0..width).map(|_| rng.i16(..)).collect();
         let weights: Vec<i16> = (0..groups * 4 * width).map(|_| rng.i16(..)).collect();
         let ids: Vec<u16> = (0..positions + window - 1).map(|_| rng.u16(..12)).collect();
-        let hits: Vec<Hit> =
-            (0..20).map(|_| Hit { at: rng.u32(..30), class: rng.u32(..3) }).collect();
+        let row = |(slot, &id): (usize, &u16)| (usize::from(id).min(8) * window + slot) * width;
 
         let mut units = bias.repeat(positions);
         for (i, unit) in units.iter_mut().enumerate() {
-            for slot in 0..window {
-                let id = usize::from(ids[i / width + slot]).min(8);
-                let value = table[(id * window + slot) * width + i % width];
-                *unit = unit.wrapping_add(value.into());
+            for start in ids[i / width..][..window].iter().enumerate().map(row) {
+                *unit = unit.wrapping_add(rows[start + i % width].into());
             }
         }
-        for hit in &hits {
-            for i in 0..rows * width {
-                let unit = &mut units[hit.at as usize * width + i];
-                *unit = unit.wrapping_add(entries[hit.class as usize * rows * width + i].into());
+        for (at, &id) in matched.iter().enumerate().filter(|&(_, &id)| id > 0) {
+            let entry = &entries[usize::from(id - 1) * reach * width..][..reach * width];
+            for (unit, &value) in units[at * width..].iter_mut().zip(entry) {
+                *unit = unit.wrapping_add(value.into());
             }
         }
         let dot = |own: &[i16], row: &[i16]| {
@@ -55,67 +74,58 @@ fn the_integer_network_gives_the_same_bits_on_every_kernel() {
 
         for kernel in Kernel::available() {
             let mut actual = vec![0; positions * width];
-            let mut scores = vec![[0; 4]; positions * groups];
-            kernel.gather(&mut actual, &bias, &table, window, &ids);
-            let row = |(slot, &id): (usize, &u16)| {
-                ((usize::from(id).min(8) * window + slot) * width) as u32
-            };
-            let offsets: Vec<u32> =
-                ids.windows(window).flat_map(|ids| ids.iter().enumerate().map(row)).collect();
+            kernel.sum_windows(&mut actual, &bias, WindowRows { rows: &rows, window }, &ids);
+            let starts = ids.windows(window).flat_map(|ids| ids.iter().enumerate().map(row));
+            let offsets: Vec<u32> = starts.map(|start| start as u32).collect();
             let mut summed = vec![0; actual.len()];
-            kernel.sum_rows(&mut summed, &bias, &table, window, &offsets);
-            assert_eq!(summed, actual, "{}", kernel.name());
-            kernel.spread(&mut actual, width, &entries, rows * width, &hits);
+            kernel.sum_rows(&mut summed, &bias, &rows, window, &offsets);
+            prop_assert_eq!(&summed, &actual, "{}", kernel.name());
+
+            let entries = MatchRows { rows: &entries, reach };
+            kernel.add_match_rows(&mut actual, width, entries, &hits_of(kernel, &matched));
+            prop_assert_eq!(&actual, &units, "{}", kernel.name());
+            let mut scores = vec![[0; 4]; positions * groups];
             kernel.project(&actual, width, &weights, &vec![[7; 4]; groups], &mut scores);
-            assert_eq!(actual, units, "{}", kernel.name());
-            assert_eq!(scores.as_flattened(), expected, "{}", kernel.name());
+            prop_assert_eq!(scores.as_flattened(), &expected, "{}", kernel.name());
         }
     }
-}
 
-#[test]
-fn the_best_score_is_found_on_every_kernel() {
-    for kernel in Kernel::available() {
-        for winner in 0..45 {
-            let mut scores: Vec<i32> = (0..48).map(|index| index * 1000 - 70_000).collect();
-            scores[winner] += 50_000;
-            assert_eq!(usize::from(kernel.best(scores.as_chunks().0)), winner);
+    #[test]
+    fn a_search_finds_the_strings_that_were_inserted(
+        strings in prop::collection::btree_map(prop::collection::vec(0..7_u16, 2..4), 0..99_u16, 0..90),
+        ids in prop::collection::vec(0..7_u16, 3..MAX_POSITIONS + 4),
+    ) {
+        let count = ids.len() - 3;
+        for kernel in Kernel::available() {
+            let mut table = FingerprintTable::with_capacities(&[0, strings.len(), strings.len()]);
+            for (string, &class) in &strings {
+                let hash = FingerprintTable::hash(string);
+                kernel.insert(&mut table, string.len(), &[(hash, Some(class))]);
+                if string.len() == 3 {
+                    kernel.insert(&mut table, 2, &[(FingerprintTable::hash(&string[..2]), None)]);
+                }
+                prop_assert_eq!(table.class(string.len(), hash), Some(class.into()));
+            }
+            let (mut search, mut hits) = (Search::default(), Hits::default());
+            kernel.start_search(&table, 2, (&ids, count), &mut search);
+            for len in 2..=3 {
+                kernel.probe(&table, len, &ids, &mut search, &mut hits);
+                let mut found = Vec::new();
+                hits.for_each(|start, class| found.push((start, class as u16)));
+                let naive = (0..count).filter_map(|at| Some((at, *strings.get(&ids[at..at + len])?)));
+                prop_assert_eq!(found, naive.collect::<Vec<_>>(), "{}", kernel.name());
+            }
+            prop_assert!(search.is_over());
         }
     }
-}
 
-#[test]
-fn probes_find_what_was_inserted_on_every_kernel() {
-    let class = |id: u16| id.is_multiple_of(3).then_some(id % 100);
-    let words = (0..2999).filter_map(|id| Some((PrintTable::hash(&[id]), Some(class(id)?))));
-    let prefixes = (0..2999).step_by(2).map(|id| (PrintTable::hash(&[id]), None));
-    let entries: Vec<_> = words.chain(prefixes).collect();
-    let ids: Vec<u16> = (0..2999).collect();
-    for kernel in Kernel::available() {
-        let mut table = PrintTable::with_capacities(&[10, entries.len()]);
-        let mut pairs = [Candidate::default(); 77];
-        kernel.aim_at_pairs(&table, 0, &ids, &mut pairs);
-        assert!(pairs.iter().zip(0..).all(|(pair, at)| *pair
-            == Candidate { hash: PrintTable::hash(&[at, at + 1]), at: at.into() }));
-        kernel.insert(&mut table, 1, &entries);
-        let mut candidates: Vec<_> = (0..2999).map(|at| Candidate { hash: 0, at }).collect();
-        let mut hits = vec![Hit::default(); 2999];
-        table.aim(1, &ids, &mut candidates);
-        let (found, alive) = kernel.probe(&table, 1, &mut candidates, &mut hits);
-        let expected: Vec<_> = (0..2999).step_by(3).map(|at| Hit { at, class: at % 100 }).collect();
-        assert_eq!(hits[..found], expected, "{}", kernel.name());
-        assert!(candidates[..alive].iter().map(|c| c.at).eq((0..2999).step_by(2)));
-        assert_eq!(table.class(1, PrintTable::hash(&[303])), Some(3));
-    }
-}
-
-#[test]
-fn products_of_any_size_match_the_definition() {
-    let mut rng = Rng::with_seed(2);
-    for _ in 0..60 {
-        let (m, k, n) = (rng.usize(1..120), rng.usize(1..40), rng.usize(1..90));
-        let (a, b, start) =
-            (floats(&mut rng, m * k), floats(&mut rng, k * n), floats(&mut rng, m * n));
+    #[test]
+    fn products_of_any_size_match_the_definition(
+        (m, k, n) in (1..120_usize, 1..40_usize, 1..90_usize),
+        seed: u64,
+    ) {
+        let rng = &mut Rng::with_seed(seed);
+        let (a, b, start) = (floats(rng, m * k), floats(rng, k * n), floats(rng, m * n));
         let flip = |values: &[f32], rows: usize, columns: usize| -> Vec<f32> {
             (0..rows * columns).map(|i| values[i % rows * columns + i / rows]).collect()
         };
@@ -134,6 +144,46 @@ fn products_of_any_size_match_the_definition() {
             }
         }
     }
+
+    #[test]
+    fn updates_and_rounding_match_the_scalar_kernel(seed: u64) {
+        let run = |kernel: Kernel| {
+            let rng = &mut Rng::with_seed(seed);
+            let (mut weights, mut gradient) = (floats(rng, 150), vec![0.0; 150]);
+            kernel.add_rows(&mut gradient, 2.0, &floats(rng, 100), 50, &[(2, 0), (2, 1), (0, 1)]);
+            let step = AdamStep { rate: 0.1, shrink: 0.999, mean_decay: 0.9, square_decay: 0.99 };
+            kernel.adam(step, &mut weights, &mut gradient, &mut [0.0; 150], &mut [0.0; 150]);
+            assert_eq!(gradient, [0.0; 150]);
+            let mut bytes = vec![0; 192];
+            kernel.quantise(&mut bytes, 64, &floats(rng, 150), &[150.0; 50]);
+            (weights, bytes)
+        };
+        let expected = run(Kernel::SCALAR);
+        for kernel in Kernel::available() {
+            let (weights, bytes) = run(kernel);
+            assert_close(&weights, &expected.0, kernel);
+            prop_assert_eq!(&bytes, &expected.1);
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "checked_mul")]
+fn a_product_whose_size_overflows_is_refused() {
+    let side = 1 << (usize::BITS / 2);
+    let (tall, wide) = (Matrix::new(&[], side).transpose(), Matrix::new(&[], side));
+    Kernel::SCALAR.multiply(&mut [], 1.0, tall, wide);
+}
+
+#[test]
+fn the_best_score_is_found_on_every_kernel() {
+    for kernel in Kernel::available() {
+        for winner in 0..45 {
+            let mut scores: Vec<i32> = (0..48).map(|index| index * 1000 - 70_000).collect();
+            scores[winner] += 50_000;
+            assert_eq!(usize::from(kernel.argmax(scores.as_chunks().0)), winner);
+        }
+    }
 }
 
 #[test]
@@ -149,36 +199,13 @@ fn the_sigmoid_is_accurate_on_every_kernel() {
 
 #[test]
 fn the_integer_sigmoid_is_close_and_the_same_on_every_kernel() {
-    let squashed = |kernel: Kernel| {
+    let outputs = |kernel: Kernel| {
         let mut units: Vec<i16> = (-1600..1600).collect();
-        kernel.squash(&mut units, &[0.01; 64], 2048.0);
+        kernel.integer_sigmoid(&mut units, &[0.01; 64], 2048.0);
         units
     };
-    for (unit, x) in squashed(Kernel::SCALAR).into_iter().zip(-1600..) {
+    for (unit, x) in outputs(Kernel::SCALAR).into_iter().zip(-1600..) {
         assert!((f32::from(unit) - 2048.0 / (1.0 + (-0.01 * x as f32).exp())).abs() < 2.0);
     }
-    assert!(
-        Kernel::available().into_iter().all(|kernel| squashed(kernel) == squashed(Kernel::SCALAR))
-    );
-}
-
-#[test]
-fn updates_and_rounding_match_the_scalar_kernel() {
-    let run = |kernel: Kernel| {
-        let mut rng = Rng::with_seed(3);
-        let (mut weights, mut gradient) = (floats(&mut rng, 150), vec![0.0; 150]);
-        kernel.add_rows(&mut gradient, 2.0, &floats(&mut rng, 100), 50, &[(2, 0), (2, 1), (0, 1)]);
-        let step = crate::adam::step(1, 5, 0.1, 0.01);
-        crate::adam::Moments::new(150).ascend(kernel, step, &mut weights, &mut gradient);
-        assert_eq!(gradient, [0.0; 150]);
-        let mut bytes = vec![0; 192];
-        kernel.quantise(&mut bytes, 64, &floats(&mut rng, 150), &[150.0; 50]);
-        (weights, bytes)
-    };
-    let expected = run(Kernel::SCALAR);
-    for kernel in Kernel::available() {
-        let (weights, bytes) = run(kernel);
-        assert_close(&weights, &expected.0, kernel);
-        assert_eq!(bytes, expected.1);
-    }
+    assert!(Kernel::available().into_iter().all(|k| outputs(k) == outputs(Kernel::SCALAR)));
 }

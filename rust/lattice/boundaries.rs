@@ -1,31 +1,47 @@
 //! Viterbi over B, I, E and S alone, in integers and without a branch: the path of every `cut`.
 
-use super::{B, E, I, S, STARTS, TagSet};
-use crate::kernel::Bits;
+use super::tags::{B, E, I, S, STARTS, TagSet};
+use crate::kernel::push_set_bits;
+use crate::rules::Gap;
 
-pub struct Boundaries {
+pub struct BoundaryDecoder {
     /// Per tag, the score of coming from the tag that does not start a word, then from the one
     /// that does. Whether that tag ends a word follows from this one.
     into: [[i64; 2]; 4],
     first: [i64; 4],
-    /// Whether every transition scores 0, as in a model trained with the softmax loss.
-    even: bool,
+    /// False for a model trained with the softmax loss.
+    has_transitions: bool,
 }
 
-/// Scratch space for decoding.
+/// Scratch space: what the way back needs to know of each character after the first.
 #[derive(Default)]
 pub struct Trace {
-    /// What the way back needs to know of each character after the first: with four states, and
-    /// with two.
-    steps: Vec<i32>,
-    choices: Vec<[u64; 2]>,
+    /// With four states: for each tag, a bit that says whether the best tag before it starts a word.
+    back_pointers: Vec<u8>,
+    /// With two states, for 64 characters at a time.
+    choices: Vec<Choices>,
     /// A bit for each character but the last, set where a word ends. The last 64 come first.
     cuts: Vec<u64>,
 }
 
+/// For up to 64 characters, the last in the lowest bit: whether a word starts at the character,
+/// given that one ends there, and given that none does.
+#[derive(Clone, Copy, Default)]
+struct Choices {
+    if_ends: u64,
+    if_not: u64,
+}
+
 const IMPOSSIBLE: i64 = i64::MIN / 4;
 
-impl Boundaries {
+/// What a rule adds to the score of a word's starting after this gap. It outweighs any network.
+#[inline(always)]
+fn bonus_for_a_cut(gap: Gap) -> i64 {
+    const CERTAIN: i64 = 1 << 36;
+    [0, CERTAIN, -CERTAIN, -CERTAIN, -CERTAIN][gap as usize]
+}
+
+impl BoundaryDecoder {
     pub fn new(transitions: &[i32]) -> Self {
         let score = |from: Option<usize>, to: usize| {
             let at = TagSet { labels: 1 }.transition(from, to);
@@ -35,52 +51,54 @@ impl Boundaries {
         Self {
             into: [I, E, B, S].map(into),
             first: [I, E, B, S].map(|to| score(None, to)),
-            even: transitions.iter().all(|&score| score == 0),
+            has_transitions: transitions.iter().any(|&score| score != 0),
         }
     }
 
-    /// Append `offset` plus the end of each word of the best valid path to `ends`.
-    pub fn decode(&self, scores: &[[i32; 4]], offset: u32, trace: &mut Trace, ends: &mut Vec<u32>) {
-        let Some((first, rest)) = scores.split_first() else { return };
-        let Trace { steps, choices, cuts } = trace;
-        cuts.clear();
-        if self.even {
-            two_states(first, rest, choices, cuts);
-        } else {
-            steps.resize(rest.len(), 0);
-            self.four_states(first, rest, steps, cuts);
-        }
-        for (&bits, first) in cuts.iter().rev().zip((offset + 1..).step_by(64)) {
-            let mut each = Bits(bits);
-            ends.extend((0..bits.count_ones()).map(|_| first + each.next().unwrap_or(0) as u32));
-        }
-        ends.push(offset + scores.len() as u32);
-    }
-
-    #[inline(always)]
-    fn four_states(
+    /// Find the best path that agrees with `gaps`, the gap before each character. Append `offset`
+    /// plus the end of each of its words but the last.
+    #[inline]
+    pub fn decode(
         &self,
-        first: &[i32; 4],
-        rest: &[[i32; 4]],
-        choices: &mut [i32],
-        cuts: &mut Vec<u64>,
+        scores: &[[i32; 4]],
+        gaps: &[Gap],
+        offset: u32,
+        trace: &mut Trace,
+        ends: &mut Vec<u32>,
     ) {
+        let Some((first, rest)) = scores.split_first() else { return };
+        let gaps = &gaps[1..scores.len()];
+        trace.cuts.clear();
+        if self.has_transitions {
+            self.four_states(first, rest, gaps, trace);
+        } else {
+            two_states(first, rest, gaps, trace);
+        }
+        for (&bits, first) in trace.cuts.iter().rev().zip((offset + 1..).step_by(64)) {
+            push_set_bits(bits, first, ends);
+        }
+    }
+
+    fn four_states(&self, first: &[i32; 4], rest: &[[i32; 4]], gaps: &[Gap], trace: &mut Trace) {
         let mut best = [I, E, B, S].map(|tag| self.first[tag] + i64::from(first[tag]));
-        for (scores, choice) in rest.iter().zip(choices.iter_mut()) {
+        trace.back_pointers.clear();
+        trace.back_pointers.extend(rest.iter().zip(gaps).map(|(scores, &gap)| {
             let (before, mut bits) = (best, 0);
             for tag in [S, B, E, I] {
+                // The tag before ends a word if this one starts one.
                 let longer = before[tag >> 1] + self.into[tag][0];
                 let started = before[STARTS | (tag >> 1)] + self.into[tag][1];
-                bits = bits * 2 + i32::from(started > longer);
-                best[tag] = started.max(longer) + i64::from(scores[tag]);
+                let bonus = if tag & STARTS != 0 { bonus_for_a_cut(gap) } else { 0 };
+                bits = bits * 2 + u8::from(started > longer);
+                best[tag] = started.max(longer) + i64::from(scores[tag]) + bonus;
             }
-            *choice = bits * 2;
-        }
+            bits
+        }));
         let mut tag = if best[S] > best[E] { S } else { E };
-        for choices in choices.chunks(64).rev() {
-            cuts.push(choices.iter().rev().fold(0, |bits, &choice| {
-                tag = ((choice as usize >> tag) & STARTS) | (tag >> 1);
-                bits * 2 + (tag % 2) as u64
+        for pointers in trace.back_pointers.chunks(64).rev() {
+            trace.cuts.push(pointers.iter().rev().fold(0, |cuts, &pointer| {
+                tag = (usize::from(pointer >> tag & 1) * STARTS) | (tag >> 1);
+                cuts * 2 + (tag % 2) as u64
             }));
         }
     }
@@ -88,36 +106,42 @@ impl Boundaries {
 
 /// With no transition scores, all that matters of a path is whether it has just ended a word.
 #[inline(always)]
-fn two_states(
-    first: &[i32; 4],
-    rest: &[[i32; 4]],
-    choices: &mut Vec<[u64; 2]>,
-    cuts: &mut Vec<u64>,
-) {
+fn two_states(first: &[i32; 4], rest: &[[i32; 4]], gaps: &[Gap], trace: &mut Trace) {
+    // The best score of the paths that have just ended a word, and of those that are inside one.
     let (mut ended, mut open) = (i64::from(first[S]), i64::from(first[B]));
-    choices.clear();
-    for some in rest.chunks(64) {
-        // Whether a word starts at each character: if one ends there, and if none does.
-        let (mut if_ends, mut if_not) = (0, 0);
-        for scores in some {
-            let (single, end) = (ended + i64::from(scores[S]), open + i64::from(scores[E]));
-            let (begin, inside) = (ended + i64::from(scores[B]), open + i64::from(scores[I]));
-            if_ends = if_ends * 2 + u64::from(single > end);
-            if_not = if_not * 2 + u64::from(begin > inside);
+    trace.choices.clear();
+    for (some, gaps) in rest.chunks(64).zip(gaps.chunks(64)) {
+        let mut choices = Choices::default();
+        for (scores, &gap) in some.iter().zip(gaps) {
+            let (scores, bonus) = (scores.map(i64::from), bonus_for_a_cut(gap));
+            let (single, end) = (ended + (scores[S] + bonus), open + scores[E]);
+            let (begin, inside) = (ended + (scores[B] + bonus), open + scores[I]);
+            choices.if_ends = choices.if_ends * 2 + u64::from(single > end);
+            choices.if_not = choices.if_not * 2 + u64::from(begin > inside);
             (ended, open) = (single.max(end), begin.max(inside));
         }
-        choices.push([if_ends, if_not]);
+        trace.choices.push(choices);
     }
     let mut ends = true;
-    for (&[mut if_ends, mut if_not], some) in choices.iter().zip(rest.chunks(64)).rev() {
-        // Each choice hangs on the next character's. Composing them by doubling makes all 64
-        // hang on the last one alone.
+    for (&choices, some) in trace.choices.iter().zip(rest.chunks(64)).rev() {
+        let cuts = choices.follow(ends).reverse_bits() >> (64 - some.len());
+        ends = cuts & 1 != 0;
+        trace.cuts.push(cuts);
+    }
+}
+
+impl Choices {
+    /// Whether a word starts at each character, given whether one ends at the last.
+    #[inline(always)]
+    fn follow(self, ends: bool) -> u64 {
+        // Plainly, from the last character back: `starts[i] = if ends { if_ends[i] } else
+        // { if_not[i] }; ends = starts[i]`. Each choice hangs on the next character's. Composing
+        // them by doubling makes all 64 hang on the last one alone, in six steps.
+        let Self { mut if_ends, mut if_not } = self;
         for shift in [1, 2, 4, 8, 16, 32] {
             let given = |next: u64| (next & if_ends) | (!next & if_not);
             (if_ends, if_not) = (given(!(!if_ends << shift)), given(if_not << shift));
         }
-        let bits = if ends { if_ends } else { if_not }.reverse_bits() >> (64 - some.len());
-        ends = bits & 1 != 0;
-        cuts.push(bits);
+        if ends { if_ends } else { if_not }
     }
 }

@@ -1,6 +1,6 @@
 //! The sum over all valid paths in equation 10, in log space, and its gradient.
 
-use super::{B, I, STARTS, TagSet};
+use super::tags::{B, I, STARTS, TagSet};
 
 /// Scratch space for the forward and backward passes.
 #[derive(Default)]

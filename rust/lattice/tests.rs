@@ -1,8 +1,11 @@
 //! Decoding and the partition function against an enumeration of every valid path.
 
-use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::*;
 
 use super::*;
+use crate::rules::Gap;
+use crate::testing::seeded;
 
 fn valid_paths(set: TagSet, len: usize) -> Vec<Vec<u16>> {
     let mut paths = vec![Vec::new()];
@@ -18,18 +21,13 @@ fn valid_paths(set: TagSet, len: usize) -> Vec<Vec<u16>> {
     paths
 }
 
-/// Random lattices: the tag set, the tag scores, the transitions and all valid paths.
-fn lattices(spread: f32) -> impl Iterator<Item = (TagSet, Vec<f32>, Vec<f32>, Vec<Vec<u16>>)> {
-    let mut rng = Rng::with_seed(7);
-    (0..150).map(move |round| {
-        let (set, len) = (TagSet { labels: 1 + round % 3 }, rng.usize(1..6));
-        let mut draw = |count, spread| (0..count).map(|_| (rng.f32() - 0.5) * spread).collect();
-        (
-            set,
-            draw(len * set.tags(), spread),
-            draw(set.transitions(), if round % 2 == 0 { 4.0 } else { 0.0 }),
-            valid_paths(set, len),
-        )
+/// A tag set, tag scores within ±`bound`, and transitions, which are all 0 half of the time.
+fn lattice(bound: f32) -> impl Strategy<Value = (TagSet, Vec<f32>, Vec<f32>)> {
+    (1..4_usize, 1..6_usize).prop_flat_map(move |(labels, len)| {
+        let set = TagSet { labels };
+        let none = Just(vec![0.0; set.transitions()]);
+        let transitions = prop_oneof![none, vec(-2_f32..2.0, set.transitions())];
+        (Just(set), vec(-bound..bound, len * set.tags()), transitions)
     })
 }
 
@@ -38,63 +36,50 @@ fn a_sentence_has_one_valid_path_per_segmentation() {
     assert_eq!(valid_paths(TagSet { labels: 1 }, 6).len(), 32);
 }
 
-#[test]
-fn viterbi_finds_the_best_valid_path() {
-    for (set, scores, transitions, paths) in lattices(10.0) {
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn viterbi_finds_the_best_valid_path((set, scores, transitions) in lattice(5.0)) {
         let score = |path: &[u16]| set.path_score(&scores, &transitions, path);
+        let paths = valid_paths(set, scores.len() / set.tags());
         let best = paths.iter().max_by(|a, b| score(a).total_cmp(&score(b))).unwrap();
         let mut path = Vec::new();
         Viterbi::default().decode(set, &scores, &transitions, &mut path);
-        assert_eq!(&path, best);
+        prop_assert_eq!(&path, best);
 
-        if set.labels == 1 {
-            let whole =
-                |values: &[f32]| values.iter().map(|v| (v * 1e6) as i32).collect::<Vec<_>>();
-            let mut ends = vec![9];
-            let decoder = Boundaries::new(&whole(&transitions));
-            decoder.decode(whole(&scores).as_chunks().0, 10, &mut Trace::default(), &mut ends);
-            let expected = (0..best.len()).filter(|&i| usize::from(best[i]) & ENDS != 0);
-            assert!(ends.into_iter().eq([9].into_iter().chain(expected.map(|i| i as u32 + 11))));
-        }
+        Viterbi::default().decode(set, &vec![f32::NAN; scores.len()], &transitions, &mut path);
+        prop_assert!(paths.contains(&path), "scores that are not numbers gave an invalid path");
     }
-}
 
-#[test]
-fn the_integer_decoders_agree_with_the_general_one_on_long_sentences() {
-    let (set, mut rng) = (TagSet { labels: 1 }, Rng::with_seed(5));
-    for len in 1..200 {
-        // Sums of these are exact in f32, and seldom tie.
-        let scores: Vec<i32> = (0..4 * len).map(|_| rng.i32(-40_000..40_000)).collect();
-        let transitions: Vec<i32> =
-            (0..set.transitions()).map(|_| rng.i32(-9000..9000) * (len % 2)).collect();
+    /// Sums of these scores are exact in f32, and seldom tie.
+    #[test]
+    fn the_integer_decoders_agree_with_the_general_one(
+        characters in vec((prop::array::uniform4(-40_000..40_000), 0..8_usize), 1..200),
+        transitions in prop_oneof![Just(vec![0; 10]), vec(-9000..9000, 10)],
+    ) {
+        let gap = |draw: usize| [Gap::Cut, Gap::Link, Gap::Glue].get(draw).copied().unwrap_or_default();
+        let (scores, gaps): (Vec<_>, Vec<_>) = characters.iter().map(|&(s, draw)| (s, gap(draw))).unzip();
         let floats = |values: &[i32]| values.iter().map(|&value| value as f32).collect::<Vec<_>>();
+        let mut allowed = floats(scores.as_flattened());
+        for (index, score) in allowed.iter_mut().enumerate().skip(4) {
+            if gaps[index / 4] != Gap::Free && (gaps[index / 4] == Gap::Cut) != (index & STARTS != 0) {
+                *score = f32::NEG_INFINITY;
+            }
+        }
         let (mut path, mut ends) = (Vec::new(), Vec::new());
-        Viterbi::default().decode(set, &floats(&scores), &floats(&transitions), &mut path);
-        Boundaries::new(&transitions).decode(
-            scores.as_chunks().0,
-            0,
-            &mut Trace::default(),
-            &mut ends,
-        );
-        assert!(
-            ends.into_iter().eq((1..=len as u32).filter(|&end| path[end as usize - 1] % 2 == 1))
-        );
+        Viterbi::default().decode(TagSet { labels: 1 }, &allowed, &floats(&transitions), &mut path);
+        BoundaryDecoder::new(&transitions).decode(&scores, &gaps, 10, &mut Trace::default(), &mut ends);
+        let expected = (1..path.len()).filter(|&at| usize::from(path[at]) & STARTS != 0);
+        prop_assert_eq!(ends, expected.map(|at| at as u32 + 10).collect::<Vec<_>>());
     }
-}
 
-#[test]
-fn viterbi_gives_a_valid_path_for_scores_that_are_not_numbers() {
-    for (set, scores, transitions, paths) in lattices(f32::NAN) {
-        let mut path = Vec::new();
-        Viterbi::default().decode(set, &scores, &transitions, &mut path);
-        assert!(paths.contains(&path));
-    }
-}
-
-#[test]
-fn the_partition_function_and_its_gradient_match_brute_force() {
-    // The wide scores would overflow any sum of exponentials outside log space.
-    for (set, scores, transitions, paths) in lattices(6.0).chain(lattices(2000.0)) {
+    /// The wide scores would overflow any sum of exponentials outside log space.
+    #[test]
+    fn the_partition_function_and_its_gradient_match_brute_force(
+        (set, scores, transitions) in prop_oneof![lattice(3.0), lattice(1000.0)],
+    ) {
+        let paths = valid_paths(set, scores.len() / set.tags());
         let totals: Vec<f64> =
             paths.iter().map(|p| set.path_score(&scores, &transitions, p)).collect();
         let top = totals.iter().copied().fold(f64::MIN, f64::max);
@@ -110,10 +95,10 @@ fn the_partition_function_and_its_gradient_match_brute_force() {
         );
         assert!((actual - expected).abs() < 1e-3, "{actual} is not {expected}");
         for (path, total) in paths.iter().zip(totals) {
-            let chance = (total - expected).exp() as f32;
+            let probability = (total - expected).exp() as f32;
             for (i, step) in set.steps(path).enumerate() {
-                by_step[step] += chance;
-                by_score[i * set.tags() + usize::from(path[i])] += chance;
+                by_step[step] += probability;
+                by_score[i * set.tags() + usize::from(path[i])] += probability;
             }
         }
         assert!(by_score.iter().chain(&by_step).all(|rest| rest.abs() < 1e-3));

@@ -1,6 +1,6 @@
 //! Equation 7 for any tag set, over valid paths only.
 
-use super::{B, E, I, STARTS, TagSet};
+use super::tags::{B, E, I, STARTS, TagSet};
 
 /// Scratch space for decoding.
 #[derive(Default)]

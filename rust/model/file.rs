@@ -8,12 +8,13 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use super::network::Shape;
-use super::{Model, Network, WordModel};
+use super::network::{Network, Shape};
+use super::stored::StoredModel;
+use super::tagger::StoredTagger;
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Aligned;
-use crate::text::lexicon::{LONGEST, Shelf, Source};
-use crate::text::{Lexicon, Vocabulary};
+use crate::lexicon::{LONGEST, Lexicon, Source, Strings};
+use crate::text::Vocabulary;
 
 pub const FORMAT_VERSION: u64 = 1;
 const MAX_FILE_BYTES: usize = 1 << 30;
@@ -137,15 +138,15 @@ fn read_header(bytes: &[u8]) -> Result<Header> {
     serde_json::from_value(header).map_err(damaged)
 }
 
-impl Model {
+impl StoredModel {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut writer = Writer::default();
         writer.list("characters", self.vocabulary.characters());
         writer.list("folds", self.vocabulary.folds().as_flattened());
-        for (shelf, len) in self.lexicon.shelves.iter().zip(1..) {
-            writer.list(&format!("lexicon.{len}.strings"), &shelf.strings);
-            writer.list(&format!("lexicon.{len}.classes"), &shelf.classes);
-            writer.list(&format!("lexicon.{len}.values"), &shelf.values);
+        for (strings, len) in self.lexicon.by_length.iter().zip(1..) {
+            writer.list(&format!("lexicon.{len}.strings"), &strings.ids);
+            writer.list(&format!("lexicon.{len}.classes"), &strings.classes);
+            writer.list(&format!("lexicon.{len}.values"), &strings.values);
         }
         writer.network("network", &self.network);
         if let Some(tagger) = &self.tagger {
@@ -182,7 +183,7 @@ impl Model {
         let mut file = std::fs::File::open(path)?;
         let size = file.metadata()?.len();
         ensure!(size <= MAX_FILE_BYTES as u64, Model, "the model is over the limit of 1 GiB");
-        let mut bytes = Aligned::table(size as usize);
+        let mut bytes = Aligned::on_huge_pages(size as usize);
         file.read_exact(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
@@ -199,17 +200,17 @@ impl Model {
         ensure!(folds.len() % 2 == 0, Model, "tensor folds does not hold pairs");
         let vocabulary = Vocabulary::new(reader.list("characters")?, folds.as_chunks().0.to_vec())
             .map_err(|error| Error::Model(error.to_string()))?;
-        let mut shelves: [Shelf; LONGEST] = Default::default();
-        for (shelf, len) in shelves.iter_mut().zip(1..) {
+        let mut by_length: [Strings; LONGEST] = Default::default();
+        for (strings, len) in by_length.iter_mut().zip(1..) {
             let list = |name| reader.list(&format!("lexicon.{len}.{name}"));
-            *shelf = Shelf {
-                strings: list("strings")?,
+            *strings = Strings {
+                ids: list("strings")?,
                 classes: list("classes")?,
                 values: list("values")?,
             };
         }
-        let tagger = header.tagger.map(|tagger| -> Result<WordModel> {
-            Ok(WordModel {
+        let tagger = header.tagger.map(|tagger| -> Result<StoredTagger> {
+            Ok(StoredTagger {
                 network: reader.network("tagger", tagger.network)?,
                 characters: reader.list("tagger.characters")?,
                 words: reader.list("tagger.words")?,
@@ -221,7 +222,7 @@ impl Model {
         });
         let model = Self {
             vocabulary,
-            lexicon: Lexicon { sources: header.sources, shelves },
+            lexicon: Lexicon { sources: header.sources, by_length },
             network: reader.network("network", header.network)?,
             labels: header.labels,
             tagger: tagger.transpose()?,

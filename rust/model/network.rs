@@ -15,10 +15,13 @@ const MAX_TABLES: usize = 72;
 /// Larger weights are taken for damage or divergence. This keeps every sum finite in f32.
 const MAX_WEIGHT: f32 = 1e6;
 
+/// The function of the hidden units.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Activation {
+    /// `max(0, x)`.
     Relu,
+    /// Equation 5.
     Sigmoid,
 }
 
@@ -224,7 +227,7 @@ impl Network {
                 &self.embeddings[table][usize::from(row) * dimension..][..dimension],
             );
         }
-        let units = pass.units.room(inputs.rows.len() / lookups.len() * shape.hidden);
+        let units = pass.units.scratch(inputs.rows.len() / lookups.len() * shape.hidden);
         units.chunks_exact_mut(shape.hidden).for_each(|own| own.copy_from_slice(&self.hidden_bias));
         kernel.multiply(
             units,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use super::Pretrainer;
+use super::pretrainer::Pretrainer;
 use crate::error::{Error, Result, ensure};
 
 impl Pretrainer {

@@ -76,7 +76,7 @@ impl Ranker {
             });
         }
         let pairs = windows.centres.len() / 2;
-        let shared = scratch.shared.room(pairs * hidden);
+        let shared = scratch.shared.scratch(pairs * hidden);
         shared.chunks_exact_mut(hidden).for_each(|own| own.copy_from_slice(bias));
         kernel.multiply(
             shared,
@@ -84,7 +84,7 @@ impl Ranker {
             Matrix::new(&scratch.contexts, self.context()),
             Matrix::new(context, hidden),
         );
-        let units = scratch.units.room(2 * pairs * hidden);
+        let units = scratch.units.scratch(2 * pairs * hidden);
         for (index, own) in units.chunks_exact_mut(hidden).enumerate() {
             own.copy_from_slice(&shared[index / 2 * hidden..][..hidden]);
         }

@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 
 use crate::error::{Result, ensure};
-use crate::kernel::PrintTable;
-use crate::text::Vocabulary;
-use crate::text::class::{fold, is_space};
+use crate::text::class::is_space;
 use crate::text::vocabulary::{MAX_CHARACTERS, RESERVED, START, STOP};
+use crate::text::{Vocabulary, fold};
 
 /// Windows are read this many at a time.
 pub const BLOCK: usize = 64;
@@ -46,6 +45,11 @@ fn code_points(bytes: &[u8]) -> impl Iterator<Item = u32> {
     bytes.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes).min(char::MAX.into()))
 }
 
+/// The digest of a text after one more character. Checkpoints hold digests, so this never changes.
+fn extend_digest(digest: u32, code: u32) -> u32 {
+    (digest.rotate_left(15) ^ (code & 0xFFFF)).wrapping_mul(0x9E37_79B1)
+}
+
 impl Text {
     /// `path` holds UTF-32LE. Rare characters become unknown.
     pub fn open(path: &Path) -> Result<Self> {
@@ -54,7 +58,7 @@ impl Text {
         while (&mut file).take(1 << 20).read_to_end(&mut bytes)? > 0 {
             for code in code_points(&bytes) {
                 counts[code as usize] += 1;
-                digest = PrintTable::extend(digest, code as u16);
+                digest = extend_digest(digest, code);
             }
             len += bytes.len() as u64 / 4;
             bytes.clear();
@@ -63,7 +67,7 @@ impl Text {
         for (code, &count) in
             (0..).zip(&counts).filter(|&(code, &count)| count > 0 && !is_space(code))
         {
-            *folded.entry(fold(code)).or_default() += count;
+            *folded.entry(fold::for_lookup(code)).or_default() += count;
         }
         let mut folded: Vec<_> = folded.into_iter().collect();
         folded.sort_by_key(|&(_, count)| std::cmp::Reverse(count));

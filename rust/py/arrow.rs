@@ -2,71 +2,137 @@
 
 use std::ops::Range;
 
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use super::batch::{Arrays, LARGEST_JOB, Table, run};
+use super::batch::Arrays;
+use crate::batch::columns::{ROW_COST, Rows, Utf8Words, job_sizes, segment_column};
+use crate::batch::{Next, Pipeline};
 use crate::error::{Error, Result};
-use crate::infer::Segmenter;
-use crate::infer::batch::{Context, Next};
-use crate::text::decode_utf8;
+use crate::segment::{Request, Segmenter};
+use crate::text::check_length;
 
-#[derive(Clone, Copy)]
-pub struct Rows<'a> {
-    pub offsets: &'a [i64],
-    pub data: &'a [u8],
-    pub nulls: &'a [bool],
+/// An array's offsets, or with none its views; its data buffers; and which rows are null.
+#[derive(FromPyObject)]
+pub struct Buffers<'py>(
+    Option<PyReadonlyArray1<'py, i64>>,
+    PyReadonlyArray1<'py, u8>,
+    Vec<PyReadonlyArray1<'py, u8>>,
+    PyReadonlyArray1<'py, bool>,
+);
+
+pub struct Strings<'a> {
+    offsets: Option<&'a [i64]>,
+    views: &'a [[u8; 16]],
+    data: Vec<&'a [u8]>,
+    nulls: &'a [bool],
 }
 
-impl Rows<'_> {
-    fn text(&self, row: usize) -> Result<Option<&str>> {
-        let span = self.offsets.get(row..row + 2).map(|pair| pair[0] as usize..pair[1] as usize);
-        let text = span.and_then(|span| std::str::from_utf8(self.data.get(span)?).ok());
-        match text {
-            _ if self.nulls[row] => Ok(None),
-            Some(text) => super::strings::check_length(text.len()).map(|()| Some(text)),
-            None => Err(Error::Input(format!("the item at index {row} is not valid UTF-8"))),
-        }
+impl Buffers<'_> {
+    pub fn strings(&self) -> PyResult<Strings<'_>> {
+        let Self(offsets, views, data, nulls) = self;
+        Ok(Strings {
+            offsets: offsets.as_ref().map(PyReadonlyArray1::as_slice).transpose()?,
+            views: views.as_slice()?.as_chunks().0,
+            data: data
+                .iter()
+                .map(PyReadonlyArray1::as_slice)
+                .collect::<std::result::Result<_, _>>()?,
+            nulls: nulls.as_slice()?,
+        })
     }
 }
 
-/// With `bytes`, positions count bytes rather than characters.
-pub fn spans<'py>(
-    py: Python<'py>,
-    segmenter: &Segmenter,
-    rows: Rows,
-    threads: usize,
-    tags: bool,
-    bytes: bool,
-) -> PyResult<Bound<'py, PyTuple>> {
-    let (mut arrays, mut start) = (Arrays::new(), 0);
-    let next = || {
-        let (mut end, mut size) = (start, 0);
-        while end + 1 < rows.offsets.len().min(rows.nulls.len() + 1) && size < LARGEST_JOB {
-            size += 4 + rows.offsets[end + 1].abs_diff(rows.offsets[end]) as usize / 3;
-            end += 1;
+impl Strings<'_> {
+    /// Nothing if the array is damaged.
+    fn bytes(&self, row: usize) -> Option<&[u8]> {
+        if self.nulls[row] {
+            return Some(&[]);
         }
-        Ok(if end == start {
-            Next::End
-        } else {
-            Next::Job(std::mem::replace(&mut start, end)..end, size)
-        })
-    };
-    let work = |job: Range<usize>, context: &mut Context| -> Result<Table> {
-        let (mut table, mut codes, mut offsets) = (Table::default(), Vec::new(), Vec::new());
-        for row in job {
-            let (text, first) = (rows.text(row)?, table.tokens.ends.len());
-            decode_utf8(text.unwrap_or_default(), &mut codes, &mut offsets);
-            table.push(segmenter, text.map(|_| &codes[..]), tags, context);
-            if bytes {
-                table.tokens.ends[first..].iter_mut().for_each(|end| *end = offsets[*end as usize]);
+        if let Some(offsets) = self.offsets {
+            return self
+                .data
+                .first()?
+                .get(*offsets.get(row)? as usize..*offsets.get(row + 1)? as usize);
+        }
+        // A view is a length, and then up to 12 bytes of text, or else a prefix of the text, the
+        // index of its buffer and its offset there.
+        let view = self.views.get(row)?;
+        let field = |index: usize| u32::from_ne_bytes(view.as_chunks().0[index]) as usize;
+        match field(0) {
+            len @ ..=12 => Some(&view[4..4 + len]),
+            len => self.data.get(field(2))?.get(field(3)..)?.get(..len),
+        }
+    }
+
+    pub fn jobs(&self) -> impl FnMut() -> Result<Next<Range<usize>>> {
+        let (mut sizes, mut end) = (job_sizes(), 0);
+        move || {
+            let (start, size, mut cost) = (end, sizes.next().unwrap_or_default(), 0);
+            while end < self.nulls.len() && cost < size {
+                cost += ROW_COST + self.bytes(end).map_or(0, <[u8]>::len) / 3;
+                end += 1;
             }
+            Ok(if start == end { Next::End } else { Next::Job(start..end, cost) })
         }
-        Ok(table)
-    };
-    run(py, threads, next, work, |table| {
-        arrays.append(table?);
+    }
+
+    pub fn load(&self, job: Range<usize>) -> Result<Rows> {
+        let mut rows = Rows::default();
+        for row in job {
+            let text = self.bytes(row).and_then(|bytes| simdutf8::basic::from_utf8(bytes).ok());
+            let text = text.ok_or_else(|| {
+                Error::Input(format!("the item at index {row} is not valid UTF-8"))
+            })?;
+            let (first, count) = (rows.codes.len(), text.chars().count());
+            check_length(count)?;
+            rows.codes.try_reserve(count)?;
+            rows.codes.resize(first + count, 0);
+            rows.codes[first..]
+                .iter_mut()
+                .zip(text.chars())
+                .for_each(|(to, from)| *to = from.into());
+            rows.end_row(self.nulls[row]);
+        }
+        Ok(rows)
+    }
+}
+
+pub fn spans<'py>(
+    pipeline: Pipeline<Python<'py>>,
+    task: (&Segmenter, Request),
+    strings: &Strings,
+) -> PyResult<Bound<'py, PyTuple>> {
+    let (mut arrays, load) = (Arrays::new(), &|job| strings.load(job));
+    segment_column(pipeline, task, &mut strings.jobs(), load, &Ok, &mut |rows| {
+        arrays.append(rows)
+    })?;
+    arrays.into_numpy(pipeline.host)
+}
+
+/// The buffers of an array of lists of words: where each row's words end, where each word ends in
+/// the text, with `copy` that text, and the tags.
+pub fn lists<'py>(
+    pipeline: Pipeline<Python<'py>>,
+    task: (&Segmenter, Request),
+    strings: &Strings,
+    copy: bool,
+) -> PyResult<Bound<'py, PyTuple>> {
+    let (mut row_ends, mut word_ends, mut text, mut tags) =
+        (vec![0], vec![0], Vec::new(), Vec::new());
+    let (load, finish) = (&|job| strings.load(job), &|rows: Rows| rows.into_utf8(copy));
+    segment_column(pipeline, task, &mut strings.jobs(), load, finish, &mut |words: Utf8Words| {
+        let (count, bytes) = (word_ends.len() - 1, word_ends[word_ends.len() - 1]);
+        row_ends.extend(words.row_ends.iter().map(|&end| (count + end) as i64));
+        word_ends.try_reserve(words.ends.len())?;
+        word_ends.extend(words.ends.iter().map(|&end| bytes + end as i64));
+        text.try_reserve(words.text.len())?;
+        text.extend(words.text);
+        tags.extend(words.tags);
         Ok(())
     })?;
-    arrays.into_numpy(py)
+    let py = pipeline.host;
+    let ends = (row_ends.into_pyarray(py), word_ends.into_pyarray(py));
+    (ends.0, ends.1, text.into_pyarray(py), tags.into_pyarray(py)).into_pyobject(py)
 }

@@ -1,92 +1,165 @@
 //! The segmenter as Python sees it.
 
 use std::cell::Cell;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyList, PyString, PyTuple};
+use pyo3::sync::MutexExt;
+use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
+use super::errors::Error;
+use super::host::pipeline;
+use super::lists::{Cut, Item, Lists};
 use super::model::Model;
-use super::strings::{self, Cut};
-use super::{arrow, batch, stream};
-use crate::infer::render::{Layout, Renderer};
-use crate::infer::{Rule, Segmenter, Tokens, UserWord, Worker};
-use crate::pool::thread_count;
+use super::{arrow, batch, stop_words, stream, strings};
+use crate::error::Result;
+use crate::segment::{Inner, LONG_TEXT, Request, Rule, Scratch, Segmenter, Spans};
 
 /// A longer text is segmented without the GIL. For a shorter one, the handover would cost more.
-const DETACH: usize = 4096;
+const DETACH: usize = LONG_TEXT / 2;
 /// Buffers that have grown for a text this long are not kept.
 const KEEP: usize = 1 << 20;
 
+/// The buffers of a call on one text.
 #[derive(Default)]
 struct Call {
     codes: Vec<u32>,
-    worker: Worker,
-    tokens: Tokens,
+    scratch: Scratch,
+    tokens: Spans,
 }
 
-thread_local!(static CALL: Cell<Option<Box<Call>>> = const { Cell::new(None) });
+#[derive(Clone)]
+struct State {
+    segmenter: Segmenter,
+    tag_names: Arc<Vec<Py<PyString>>>,
+}
 
+/// A call holds the state that it began with, so words can be added while others run.
 #[pyclass(frozen, module = "cwsrs._core")]
-pub struct Engine {
-    pub segmenter: Segmenter,
-    pub names: Vec<Py<PyString>>,
+pub struct Engine(Mutex<Arc<State>>);
+
+/// User words, end to end, before they are added.
+#[derive(Default)]
+struct Entries<'py> {
+    codes: Vec<u32>,
+    /// Where each word ends, its tag and its rule.
+    each: Vec<(usize, Option<Bound<'py, PyString>>, Rule)>,
 }
 
-/// An entry is a word, or a word, its tag and its rule: `prefer`, `always`, `never` or offsets.
-fn user_word(
-    entry: &Bound<PyAny>,
-    tag_id: &mut impl FnMut(&str) -> PyResult<u16>,
-) -> PyResult<UserWord> {
-    if let Ok(word) = entry.cast::<PyString>() {
-        return Ok(UserWord { text: strings::code_points(word)?, tag: None, rule: Rule::Prefer });
+impl<'py> Entries<'py> {
+    /// An entry is a word, or a word, its tag and its rule: a name, or the offsets of a split.
+    fn read(entries: &Bound<'py, PyAny>) -> PyResult<Self> {
+        let mut all = Self::default();
+        for entry in entries.try_iter()? {
+            let (word, tag, rule) = match entry?.cast_into::<PyString>() {
+                Ok(word) => (word, None, Rule::Prefer),
+                Err(other) => {
+                    let (word, tag, rule): (_, _, Bound<PyAny>) = other.into_inner().extract()?;
+                    (word, tag, Self::rule(&rule)?)
+                }
+            };
+            strings::read(&word, &mut all.codes)?;
+            all.each.push((all.codes.len(), tag, rule));
+        }
+        Ok(all)
     }
-    let (word, tag, rule): (Bound<PyString>, Option<Bound<PyString>>, Bound<PyAny>) =
-        entry.extract()?;
-    let rule = match rule.cast::<PyString>().ok().map(|name| name.to_str()).transpose()? {
-        Some("always") => Rule::Always,
-        Some("never") => Rule::Never,
-        Some(_) => Rule::Prefer,
-        None => Rule::Split(rule.extract()?),
-    };
-    let tag = tag.map(|tag| tag_id(tag.to_str()?)).transpose()?;
-    Ok(UserWord { text: strings::code_points(&word)?, tag, rule })
+
+    fn rule(rule: &Bound<PyAny>) -> PyResult<Rule> {
+        match rule.cast::<PyString>().ok().map(|name| name.to_str()).transpose()? {
+            Some("prefer") => Ok(Rule::Prefer),
+            Some("always") => Ok(Rule::Always),
+            Some("never") => Ok(Rule::Never),
+            Some(name) => Err(Error::new_err(format!("unknown rule '{name}' for a user word"))),
+            None => Ok(Rule::Split(rule.extract::<Vec<u32>>()?.into())),
+        }
+    }
+
+    fn add_to(self, segmenter: &mut Segmenter) -> PyResult<()> {
+        segmenter.reserve_words(self.each.len(), self.codes.len());
+        let mut start = 0;
+        for (end, tag, rule) in self.each {
+            let tag = tag.as_ref().map(|tag| tag.to_str()).transpose()?;
+            segmenter.add_code_points(
+                &self.codes[std::mem::replace(&mut start, end)..end],
+                tag,
+                rule,
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl State {
+    fn lists<'a, 'py>(
+        &'a self,
+        item: Item,
+        stop_words: Option<&'a Bound<'py, PyAny>>,
+    ) -> Lists<'a, 'py> {
+        Lists { item, tag_names: &self.tag_names, stop_words }
+    }
 }
 
 impl Engine {
-    /// Read `text` into this thread's buffers, run `work` on it, and convert the result.
     #[inline]
-    fn call<T: Send, R>(
-        text: &Bound<PyString>,
-        work: impl FnOnce(&mut Call) -> T + Send,
-        convert: impl FnOnce(&Call, T) -> PyResult<R>,
-    ) -> PyResult<R> {
-        let mut call = CALL.take().unwrap_or_default();
+    fn lock(&self, py: Python) -> MutexGuard<'_, Arc<State>> {
+        self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline]
+    fn state(&self, py: Python) -> Arc<State> {
+        self.lock(py).clone()
+    }
+
+    /// Read `text` into this thread's buffers, have `work` find its tokens, and list them.
+    #[inline]
+    fn call<'py>(
+        &self,
+        text: &Bound<'py, PyString>,
+        (item, stop_words): (Item, Option<&Bound<'py, PyAny>>),
+        work: impl FnOnce(&Segmenter, &mut Call) -> Result<()> + Send,
+    ) -> PyResult<Bound<'py, PyList>> {
+        thread_local!(static KEPT: Cell<Option<Box<Call>>> = const { Cell::new(None) });
+        let (state, mut call) = (self.state(text.py()), KEPT.take().unwrap_or_default());
         call.codes.clear();
         call.tokens.clear();
         strings::read(text, &mut call.codes)?;
-        let done = if call.codes.len() < DETACH {
-            work(&mut call)
-        } else {
-            text.py().detach(|| work(&mut call))
-        };
-        let result = convert(&call, done);
+        match call.codes.len() < DETACH {
+            true => work(&state.segmenter, &mut call)?,
+            false => text.py().detach(|| work(&state.segmenter, &mut call))?,
+        }
+        // Lists are made faster where eight code points can be read from every word's start.
+        call.codes.extend_from_slice(&[0; strings::SPARE]);
+        let cut = Cut { text, codes: &call.codes, tokens: &call.tokens, own: 0..call.tokens.len() };
+        let list = state.lists(item, stop_words).make(cut);
         if call.codes.len() < KEEP {
-            CALL.set(Some(call));
+            KEPT.set(Some(call));
         }
-        result
+        list
     }
 
-    fn segment(&self, call: &mut Call, tags: bool) {
-        self.segmenter.segment(&call.codes, tags, &mut call.worker, &mut call.tokens);
+    fn segment<'py>(
+        &self,
+        text: &Bound<'py, PyString>,
+        request: Request,
+        output: (Item, Option<&Bound<'py, PyAny>>),
+    ) -> PyResult<Bound<'py, PyList>> {
+        self.call(text, output, |segmenter, Call { codes, scratch, tokens }| {
+            segmenter.check(request)?;
+            segmenter.segment(codes, request, scratch, tokens)
+        })
     }
+}
 
-    /// The thread count that `threads` stands for, once it is known that the model can do the job.
-    fn prepare(&self, threads: Option<i64>, tags: bool) -> PyResult<usize> {
-        if tags {
-            self.segmenter.require_tags()?;
-        }
-        Ok(thread_count(threads.map(|threads| threads.try_into().unwrap_or(0)))?)
+fn inner(search: bool) -> Inner {
+    if search { Inner::InTokens } else { Inner::None }
+}
+
+/// A batch's request from its name.
+fn request(name: &str) -> PyResult<Request<'static>> {
+    match name {
+        "cut" | "tag" => Ok(Request::with_tags(name == "tag")),
+        "terms" | "search" => Ok(Request::terms(name == "search")),
+        _ => Err(Error::new_err(format!("unknown request '{name}'"))),
     }
 }
 
@@ -99,137 +172,182 @@ impl Engine {
         words: &Bound<PyAny>,
         patterns: Vec<String>,
     ) -> PyResult<Self> {
-        let mut segmenter = Segmenter::new(model.0.clone());
-        let mut ids = foldhash::HashMap::<String, u16>::default();
-        let mut tag_id = |name: &str| match ids.get(name) {
-            Some(&id) => Ok(id),
-            None => Ok(*ids.entry(name.to_owned()).or_insert(segmenter.tag_id(name)?)),
-        };
-        let words = words
-            .try_iter()?
-            .map(|entry| user_word(&entry?, &mut tag_id))
-            .collect::<PyResult<Vec<_>>>()?;
-        py.detach(|| {
-            segmenter.set_user_words(&words).and_then(|()| segmenter.set_patterns(&patterns))
-        })?;
-        let names =
-            segmenter.tag_names.iter().map(|name| PyString::intern(py, name).unbind()).collect();
-        Ok(Self { segmenter, names })
+        let mut segmenter = Segmenter::new(&model.0);
+        patterns.iter().try_for_each(|pattern| segmenter.add_pattern(pattern))?;
+        let engine = Self(Mutex::new(Arc::new(State { segmenter, tag_names: Arc::default() })));
+        engine.add_words(py, words).map(|()| engine)
+    }
+
+    fn add_words(&self, py: Python, words: &Bound<PyAny>) -> PyResult<()> {
+        let entries = Entries::read(words)?;
+        let mut shared = self.lock(py);
+        let State { segmenter, tag_names } = Arc::make_mut(&mut shared);
+        let added = entries.add_to(segmenter);
+        if tag_names.len() < segmenter.tags().len() {
+            let interned = segmenter.tags().iter().map(|name| PyString::intern(py, name).unbind());
+            *tag_names = Arc::new(interned.collect());
+        }
+        added
     }
 
     #[getter]
-    fn tags(&self) -> Vec<String> {
-        self.segmenter.tag_names.clone()
+    fn tags<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.state(py).tag_names.iter())
     }
 
     #[pyo3(signature = (text, /))]
     fn cut<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        Self::call(
-            text,
-            |call| self.segment(call, false),
-            |call, ()| Cut { text, codes: &call.codes, ends: &call.tokens.ends }.words(),
-        )
+        self.segment(text, Request::default(), (Item::Word, None))
     }
 
+    /// `text` is a str, or its words.
     #[pyo3(signature = (text, /))]
-    fn tag<'py>(&'py self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        self.segmenter.require_tags()?;
-        Self::call(
-            text,
-            |call| self.segment(call, true),
-            |call, ()| {
-                Cut { text, codes: &call.codes, ends: &call.tokens.ends }
-                    .pairs(&call.tokens.tags, &self.names)
-            },
-        )
-    }
-
-    /// Tag the words of `text` that end at `ends`.
-    fn tag_words<'py>(
-        &'py self,
-        text: &Bound<'py, PyString>,
-        ends: Vec<u32>,
-    ) -> PyResult<Bound<'py, PyList>> {
-        self.segmenter.require_tags()?;
-        let rising = [0].iter().chain(&ends).is_sorted_by(|a, b| a < b);
-        if !rising || ends.last().map_or(0, |&end| end as usize) != text.len()? {
-            return Err(super::Error::new_err("a word is empty"));
+    fn tag<'py>(&self, text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
+        if let Ok(text) = text.cast::<PyString>() {
+            return self.segment(text, Request::with_tags(true), (Item::Pair, None));
         }
-        let work = |call: &mut Call| {
-            self.segmenter.tag_words(&call.codes, &ends, &mut call.worker, &mut call.tokens)
-        };
-        Self::call(text, work, |call, ()| {
-            Cut { text, codes: &call.codes, ends: &call.tokens.ends }
-                .pairs(&call.tokens.tags, &self.names)
+        let words = text.py().get_type::<PyList>().call1((text,))?;
+        let joined = PyString::new(text.py(), "").call_method1("join", (&words,))?.cast_into()?;
+        let (mut codes, mut ends) = (Vec::new(), Vec::new());
+        for word in words.try_iter()? {
+            strings::read(word?.cast()?, &mut codes)?;
+            if codes.len() as u32 == ends.last().copied().unwrap_or(0) {
+                return Err(Error::new_err("a word is empty"));
+            }
+            ends.push(codes.len() as u32);
+        }
+        self.call(&joined, (Item::Pair, None), |segmenter, Call { codes, scratch, tokens }| {
+            segmenter.check(Request::with_tags(true))?;
+            segmenter.tag_words(codes, &ends, scratch, tokens)
         })
     }
 
-    /// The spans of the tokens and of the known words in them, or with `anywhere` in the text.
-    fn search(&self, text: &Bound<PyString>, anywhere: bool) -> PyResult<Vec<(usize, usize)>> {
-        let find = if anywhere { Segmenter::all_words } else { Segmenter::search };
-        Self::call(
-            text,
-            |call| find(&self.segmenter, &call.codes, &mut call.worker),
-            |_, found| Ok(found.into_iter().map(|span| (span.start, span.end)).collect()),
-        )
+    #[pyo3(signature = (text, pos, search, drop_whitespace, drop_punctuation, stop_words, /))]
+    fn tokenize<'py>(
+        &self,
+        text: &Bound<'py, PyString>,
+        pos: Truth,
+        search: Truth,
+        drop_whitespace: Truth,
+        drop_punctuation: Truth,
+        stop_words: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let (drop_whitespace, drop_punctuation) = (drop_whitespace.0, drop_punctuation.0);
+        let request = Request {
+            inner: inner(search.0),
+            drop_whitespace,
+            drop_punctuation,
+            ..Request::with_tags(pos.0)
+        };
+        let stop_words = stop_words::as_set(stop_words)?;
+        self.segment(text, request, (Item::Token { tagged: pos.0 }, stop_words.as_ref()))
+    }
+
+    #[pyo3(signature = (text, search, stop_words, /))]
+    fn terms<'py>(
+        &self,
+        text: &Bound<'py, PyString>,
+        search: Truth,
+        stop_words: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let stop_words = stop_words::as_set(stop_words)?;
+        self.segment(text, Request::terms(search.0), (Item::Word, stop_words.as_ref()))
+    }
+
+    /// The tokens and the known words inside them or, with `anywhere`, in the text.
+    #[pyo3(signature = (text, anywhere, /))]
+    fn known_words<'py>(
+        &self,
+        text: &Bound<'py, PyString>,
+        anywhere: bool,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let inner = if anywhere { Inner::Anywhere } else { Inner::InTokens };
+        self.segment(text, Request { inner, ..Request::default() }, (Item::Word, None))
     }
 
     /// `first` is the index of the first text, for messages.
     fn lists<'py>(
-        &'py self,
+        &self,
         texts: Bound<'py, PyIterator>,
         threads: Option<i64>,
-        tags: bool,
+        request: &str,
+        stop_words: &Bound<'py, PyAny>,
         first: usize,
     ) -> PyResult<Bound<'py, PyList>> {
-        batch::lists(self, texts, self.prepare(threads, tags)?, tags, first)
+        let (py, request) = (texts.py(), self::request(request)?);
+        let (state, stop_words) = (self.state(py), stop_words::as_set(stop_words)?);
+        let lists =
+            state.lists(if request.tags { Item::Pair } else { Item::Word }, stop_words.as_ref());
+        batch::lists(pipeline(py, threads)?, (&state.segmenter, request), (texts, first), lists)
     }
 
     fn spans<'py>(
         &self,
         texts: Bound<'py, PyIterator>,
         threads: Option<i64>,
-        tags: bool,
+        tags: Truth,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        batch::spans(&self.segmenter, texts, self.prepare(threads, tags)?, tags)
+        let (py, request) = (texts.py(), Request::with_tags(tags.0));
+        batch::spans(pipeline(py, threads)?, (&self.state(py).segmenter, request), texts)
     }
 
-    /// Segment the UTF-8 rows of an Arrow array. Positions are in characters, or with `bytes` in
-    /// bytes.
-    fn arrow<'py>(
+    fn arrow_spans<'py>(
         &self,
-        offsets: PyReadonlyArray1<'py, i64>,
-        data: PyReadonlyArray1<'py, u8>,
-        nulls: PyReadonlyArray1<'py, bool>,
+        py: Python<'py>,
+        buffers: arrow::Buffers,
         threads: Option<i64>,
-        tags: bool,
-        bytes: bool,
+        tags: Truth,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let rows = arrow::Rows {
-            offsets: offsets.as_slice()?,
-            data: data.as_slice()?,
-            nulls: nulls.as_slice()?,
-        };
-        arrow::spans(offsets.py(), &self.segmenter, rows, self.prepare(threads, tags)?, tags, bytes)
+        let task = (&self.state(py).segmenter, Request::with_tags(tags.0));
+        arrow::spans(pipeline(py, threads)?, task, &buffers.strings()?)
     }
 
-    /// Segment `blocks`, each whole lines of UTF-8, and call `write` with each one's output.
-    /// A `None` among them asks for all output so far.
+    /// Without `copy` the words' text is left out, for a caller that has it already.
+    fn arrow_lists<'py>(
+        &self,
+        buffers: arrow::Buffers,
+        threads: Option<i64>,
+        request: &str,
+        stop_words: &Bound<'py, PyAny>,
+        copy: bool,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let (py, stop_words) = (stop_words.py(), stop_words::compile(stop_words)?);
+        let request = Request { stop_words: stop_words.as_ref(), ..self::request(request)? };
+        arrow::lists(
+            pipeline(py, threads)?,
+            (&self.state(py).segmenter, request),
+            &buffers.strings()?,
+            copy,
+        )
+    }
+
+    /// Segment a file, and call `write` with each block's output.
     fn stream(
         &self,
-        blocks: Bound<PyIterator>,
+        source: stream::Source,
         write: &Bound<PyAny>,
-        layout: &str,
-        delimiter: String,
+        layout: Bound<PyDict>,
         threads: Option<i64>,
-        tags: bool,
+        request: &str,
+        stop_words: &Bound<PyAny>,
     ) -> PyResult<()> {
-        let layout = match layout {
-            "jsonl" => Layout::JsonLines,
-            "conllu" => Layout::Conllu,
-            _ => Layout::Text { delimiter },
-        };
-        let renderer = Renderer { segmenter: &self.segmenter, layout, tags };
-        stream::run(&renderer, blocks, write, self.prepare(threads, tags)?)
+        let (py, layout) = (write.py(), stream::Layout(layout));
+        let (mut request, stop_words) = (self::request(request)?, stop_words::compile(stop_words)?);
+        request.stop_words = stop_words.as_ref();
+        request.drop_whitespace |= layout.name()? != "jsonl";
+        let task = (&self.state(py).segmenter, request);
+        Ok(stream::segment(pipeline(py, threads)?, task, source, &layout, write)?)
+    }
+}
+
+/// An argument that counts as Python's `if` would take it.
+struct Truth(bool);
+
+impl FromPyObject<'_, '_> for Truth {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(value: Borrowed<PyAny>) -> PyResult<Self> {
+        value.is_truthy().map(Self)
     }
 }

@@ -1,22 +1,18 @@
 //! A loaded and compiled model.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::infer::Predictor;
-use crate::kernel::Kernel;
-use crate::model::{self, FORMAT_VERSION, Network};
+use crate::model::{FORMAT_VERSION, Network, StoredModel};
 
 #[pyclass(frozen, module = "cwsrs._core")]
-pub struct Model(pub Arc<Predictor>);
+pub struct Model(pub crate::Model);
 
 impl Model {
-    fn compile(model: model::Model, exact: bool) -> PyResult<Self> {
-        let compile = if exact { Predictor::exact } else { Predictor::new };
-        Ok(Self(Arc::new(compile(model, Kernel::chosen()?))))
+    fn compile(stored: StoredModel, exact: bool) -> PyResult<Self> {
+        Ok(Self(crate::Model::compile(stored, exact)?))
     }
 }
 
@@ -25,22 +21,22 @@ impl Model {
     #[new]
     #[pyo3(signature = (data, exact = false))]
     fn new(py: Python, data: &[u8], exact: bool) -> PyResult<Self> {
-        py.detach(|| Self::compile(model::Model::from_bytes(data)?, exact))
+        py.detach(|| Self::compile(StoredModel::from_bytes(data)?, exact))
     }
 
     /// As from the file's bytes, which are freed before the tables are built.
     #[staticmethod]
     fn read(py: Python, path: PathBuf, exact: bool) -> PyResult<Self> {
-        py.detach(|| Self::compile(model::Model::read(&path)?, exact))
+        py.detach(|| Self::compile(StoredModel::read(&path)?, exact))
     }
 
     fn __getnewargs__(&self) -> PyResult<(Vec<u8>, bool)> {
-        Ok((self.0.model.to_bytes()?, self.0.is_exact()))
+        Ok((self.0.0.stored.to_bytes()?, self.0.0.exact))
     }
 
     /// A description in JSON.
     fn info(&self) -> String {
-        let model = &self.0.model;
+        let model = &self.0.0.stored;
         let (shape, lexicon) = (&model.network.shape, &model.lexicon);
         let mut entries = vec![0; lexicon.sources.len()];
         for (_, values) in lexicon.entries() {
@@ -68,7 +64,7 @@ impl Model {
             "tables": tables.collect::<Vec<_>>(),
             "tags": model.labels,
             "settings": model.settings,
-            "kernel": self.0.kernel().name(),
+            "kernel": self.0.0.kernel().name(),
         })
         .to_string()
     }

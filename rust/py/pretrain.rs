@@ -6,9 +6,9 @@ use std::time::Instant;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use super::{TICK, from_json, interruptible};
+use super::errors::from_json;
+use super::host::{self, TICK, interruptible};
 use crate::kernel::Kernel;
-use crate::pool::thread_count;
 use crate::pretrain;
 use crate::text::character;
 
@@ -19,7 +19,7 @@ pub struct Pretrainer(pretrain::Pretrainer);
 impl Pretrainer {
     #[new]
     fn new(py: Python, text: PathBuf, settings: &str, threads: Option<i64>) -> PyResult<Self> {
-        let threads = thread_count(threads.map(|threads| threads.try_into().unwrap_or(0)))?;
+        let threads = host::threads(threads)?.count();
         let (settings, kernel) = (from_json(settings)?, Kernel::chosen()?);
         interruptible(py, move || pretrain::Pretrainer::new(&text, settings, threads, kernel))
             .map(Self)

@@ -1,12 +1,17 @@
 //! Text files: decoding them, and the pipeline behind `cwsrs segment`.
 
+use std::num::NonZero;
+
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyBytes, PyIterator};
+use pyo3::types::{PyBytes, PyDict, PyIterator};
 
-use super::{Error, batch};
-use crate::infer::batch::{Context, Next};
-use crate::infer::render::Renderer;
+use crate::batch::render::{Conllu, Delimited, JsonLines};
+use crate::batch::stream::{Block, Format, segment_blocks};
+use crate::batch::tables::{DelimitedTable, Dialect, JsonTable, RowSplitter};
+use crate::batch::{Next, Pipeline};
+use crate::error::{Error, Result};
+use crate::segment::{Request, Segmenter};
 use crate::text;
 
 #[pyclass(module = "cwsrs._core")]
@@ -29,31 +34,91 @@ impl Decoder {
     }
 }
 
-pub fn run(
-    renderer: &Renderer,
-    mut blocks: Bound<PyIterator>,
+/// How to write the output: the dictionary that `cwsrs.cli.segmenting` makes.
+pub struct Layout<'py>(pub Bound<'py, PyDict>);
+
+impl<'py> Layout<'py> {
+    fn get<T: FromPyObjectOwned<'py>>(&self, key: &str) -> PyResult<T> {
+        self.0.as_any().get_item(key)?.extract().map_err(Into::into)
+    }
+
+    pub fn name(&self) -> PyResult<String> {
+        self.get("name")
+    }
+
+    fn dialect(&self) -> PyResult<Dialect> {
+        Ok(Dialect {
+            separator: self.get::<char>("separator")? as u8,
+            quoting: self.get("quoting")?,
+        })
+    }
+
+    /// Call `run` with the format that this describes, and with a table's dialect if it has one.
+    fn with_format(
+        &self,
+        tags: &[String],
+        run: impl FnOnce(&dyn Format, Option<Dialect>) -> Result<()>,
+    ) -> Result<()> {
+        let text = |key: &str| self.get::<String>(key);
+        match &self.name()?[..] {
+            "text" => run(&Delimited { delimiter: &text("delimiter")?, tags }, None),
+            "jsonl" => run(&JsonLines { tags }, None),
+            "conllu" => {
+                let universal = self.get::<Bound<PyAny>>("universal")?;
+                let each = tags.iter().map(|tag| universal.call1((tag,))?.extract());
+                run(&Conllu { tags, universal: &each.collect::<PyResult<Vec<_>>>()? }, None)
+            }
+            "json table" => run(
+                &JsonTable { column: &text("column")?, new_column: &text("new_column")?, tags },
+                None,
+            ),
+            "delimited table" => {
+                let (dialect, advice) = (self.dialect()?, self.get::<Option<String>>("advice")?);
+                let table = DelimitedTable {
+                    dialect,
+                    columns: self.get::<NonZero<usize>>("columns")?.get(),
+                    column: self.get("column")?,
+                    ending: &text("ending")?,
+                    words: Delimited { delimiter: &text("delimiter")?, tags },
+                    advice: advice.as_deref(),
+                };
+                run(&table, Some(dialect))
+            }
+            name => Err(Error::Input(format!("unknown layout '{name}'"))),
+        }
+    }
+}
+
+/// A file's name for messages; its blocks, each whole lines of UTF-8 or `None` for a pause; and the
+/// number of their first line.
+#[derive(FromPyObject)]
+pub struct Source<'py>(String, Bound<'py, PyIterator>, u64);
+
+pub fn segment(
+    pipeline: Pipeline<Python>,
+    task: (&Segmenter, Request),
+    Source(name, mut blocks, first_line): Source,
+    layout: &Layout,
     write: &Bound<PyAny>,
-    threads: usize,
-) -> PyResult<()> {
-    let (py, mut line) = (write.py(), 1);
-    let next = || {
-        let Some(block) = blocks.next() else { return Ok(Next::End) };
-        let Some(block) = block?.extract::<Option<PyBackedBytes>>()? else {
-            return Ok(Next::Pause);
+) -> Result<()> {
+    let write =
+        &mut |bytes: &[u8]| Ok(write.call1((PyBytes::new(write.py(), bytes),)).map(drop)?);
+    let outcome = layout.with_format(task.0.tags(), |format, dialect| {
+        let mut rows = RowSplitter::new(dialect, first_line);
+        let next = &mut || {
+            for block in blocks.by_ref() {
+                let lines: Option<PyBackedBytes> = block?.extract().map_err(PyErr::from)?;
+                let Some(lines) = lines else { return Ok(Next::Pause) };
+                if let Some(block) = rows.push(lines)? {
+                    return Ok(block.into_job());
+                }
+            }
+            Ok(rows.finish().map_or(Next::End, Block::into_job))
         };
-        super::strings::check_length(block.len())?;
-        let first = line;
-        line += memchr::memchr_iter(b'\n', &block).count() as u64;
-        // A copy, because a worker could not free a Python object.
-        Ok(Next::Job((block.to_vec(), first), block.len() / 3))
-    };
-    let work = |(block, first): (Vec<u8>, u64), context: &mut Context| {
-        let text =
-            encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(&block)?;
-        Some(renderer.render(&text, first, context))
-    };
-    batch::run(py, threads, next, work, |output| {
-        let output = output.ok_or_else(|| Error::new_err("a block is not UTF-8"))?;
-        write.call1((PyBytes::new(py, &output),)).map(drop)
+        segment_blocks(pipeline, task, format, next, write)
+    });
+    outcome.map_err(|error| match error {
+        Error::Line { .. } => Error::Input(format!("{name}, {error}")),
+        other => other,
     })
 }

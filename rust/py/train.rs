@@ -5,9 +5,10 @@ use std::time::Instant;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
+use super::errors::{Error, from_json};
+use super::host::{TICK, interruptible};
 use super::model::Model;
-use super::{Error, TICK, from_json, interruptible, strings};
-use crate::kernel::Kernel;
+use super::strings;
 use crate::train::{self, Data, Embeddings, List, Sentence, Settings};
 
 /// The settings of a preset, in JSON.
@@ -64,13 +65,13 @@ impl Trainer {
     fn new(
         settings: &str,
         sentences: &Bound<PyAny>,
-        taught: &Bound<PyAny>,
+        distilled: &Bound<PyAny>,
         lists: Vec<(String, bool, Entries)>,
         folds: Vec<(char, char)>,
         embeddings: Option<(String, Vec<f32>)>,
         initial: Option<&Model>,
     ) -> PyResult<Self> {
-        let (py, settings, kernel) = (sentences.py(), from_json(settings)?, Kernel::chosen()?);
+        let (py, settings) = (sentences.py(), from_json(settings)?);
         let mut data = Data {
             lists: lists
                 .into_iter()
@@ -81,16 +82,16 @@ impl Trainer {
                 characters: crate::text::code_points(&text),
                 vectors,
             }),
-            initial: initial.map(|model| model.0.model.clone()),
+            initial: initial.map(|model| model.0.0.stored.clone()),
             ..Data::default()
         };
         read_sentences(sentences, &mut data)?;
-        for item in taught.try_iter()? {
+        for item in distilled.try_iter()? {
             py.check_signals()?;
-            let (text, chances): (Bound<PyString>, Vec<u8>) = item?.extract()?;
-            data.taught.push(Sentence::taught(strings::code_points(&text)?, chances));
+            let (text, probabilities): (Bound<PyString>, Vec<u8>) = item?.extract()?;
+            data.distilled.push(Sentence::distilled(strings::code_points(&text)?, probabilities));
         }
-        interruptible(py, move || train::Trainer::new(data, settings, kernel)).map(Self)
+        interruptible(py, move || train::Trainer::new(data, settings)).map(Self)
     }
 
     /// Train for a moment, never past an epoch's end. Returns the positions done in the epoch,
@@ -109,9 +110,7 @@ impl Trainer {
 
     /// The model file as it would be now.
     fn save(&self, py: Python) -> PyResult<Vec<u8>> {
-        let model = self.0.model();
-        model.validate().map_err(|_| crate::Error::Diverged)?;
-        Ok(py.detach(|| model.to_bytes())?)
+        Ok(py.detach(|| self.0.save())?)
     }
 
     fn keep(&mut self) {

@@ -1,6 +1,6 @@
-//! Character classes, and the folding that every model applies before lookup.
+//! Character classes.
 
-use super::character;
+use super::code_points::character;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -48,16 +48,6 @@ pub fn class(code: u32) -> Class {
     }
 }
 
-/// Full-width forms become ASCII, every digit `0` and every letter `a`.
-#[inline]
-pub fn fold(code: u32) -> u32 {
-    match class(code) {
-        Class::Digit => '0'.into(),
-        Class::Letter => 'a'.into(),
-        _ => narrow(code),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -70,11 +60,5 @@ mod tests {
                 character(code).is_whitespace() || (0x1C..=0x1F).contains(&code)
             );
         }
-    }
-
-    #[test]
-    fn widths_digits_and_letters_fold() {
-        let folded: String = "１9Ｚéя，中Ⅲ𠮷".chars().map(|c| character(fold(c.into()))).collect();
-        assert_eq!(folded, "00aaa,中Ⅲ𠮷");
     }
 }

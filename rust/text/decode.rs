@@ -30,7 +30,8 @@ impl Decoder {
         text.truncate(written);
         self.lines += memchr::memchr_iter(b'\n', &text).count() as u64;
         if result != DecoderResult::InputEmpty {
-            return Err(Error::Decode { line: self.lines + 1, encoding: inner.encoding().name() });
+            let cause = format!("not valid {}", inner.encoding().name());
+            return Err(Error::Line { line: self.lines + 1, cause });
         }
         self.inner = (!bytes.is_empty()).then_some(inner);
         Ok(text)

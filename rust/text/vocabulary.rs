@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::class::{fold, is_han};
+use super::class::is_han;
+use super::fold;
 use crate::error::{Result, ensure};
 
 /// An unknown Han character.
@@ -15,8 +16,9 @@ pub const RESERVED: usize = 4;
 pub const MAX_CHARACTERS: usize = u16::MAX as usize - RESERVED;
 
 /// The code points that Chinese text is nearly all made of, and that are looked up in an array.
-const COMMON: [std::ops::Range<u32>; 4] =
-    [0..0x100, 0x2000..0x2700, 0x3000..0xA000, 0xFF00..0xFFF0];
+const COMMON: [std::ops::Range<u32>; 6] =
+    [0..0x100, 0x2000..0x2C00, 0x3000..0xA000, 0xFE00..0xFE70, 0xFF00..0xFFF0, 0x1F100..0x1FB00];
+const ARRAY_LEN: usize = 0x20000;
 
 #[derive(Clone)]
 pub struct Vocabulary {
@@ -26,7 +28,7 @@ pub struct Vocabulary {
     folds: Vec<[u32; 2]>,
     ids: HashMap<u32, u16>,
     /// Ids of the `COMMON` code points; `START`, which no character has, elsewhere.
-    common: Box<[u16; 0x10000]>,
+    common: Box<[u16; ARRAY_LEN]>,
 }
 
 impl Vocabulary {
@@ -38,15 +40,15 @@ impl Vocabulary {
         );
         folds.sort_unstable();
         let ids = characters.iter().copied().zip(RESERVED as u16..=u16::MAX).collect();
-        let common = vec![START; 0x10000].try_into().expect("the length is right");
+        let common = vec![START; ARRAY_LEN].try_into().expect("the length is right");
         let mut vocabulary = Self { characters, folds, ids, common };
         for code in COMMON.into_iter().flatten() {
-            vocabulary.common[code as usize] = vocabulary.id_of_folded(fold(code));
+            vocabulary.common[code as usize] = vocabulary.id_of_folded(fold::for_lookup(code));
         }
         for index in 0..vocabulary.folds.len() {
             let [from, to] = vocabulary.folds[index];
-            if from < 0x10000 {
-                vocabulary.common[from as usize] = vocabulary.id_of_folded(fold(to));
+            if (from as usize) < ARRAY_LEN {
+                vocabulary.common[from as usize] = vocabulary.id_of_folded(fold::for_lookup(to));
             }
         }
         Ok(vocabulary)
@@ -73,7 +75,7 @@ impl Vocabulary {
     /// The form under which a character is looked up. Output always keeps the original.
     pub fn fold(&self, code: u32) -> u32 {
         let own = self.folds.binary_search_by_key(&code, |pair| pair[0]);
-        fold(own.map_or(code, |at| self.folds[at][1]))
+        fold::for_lookup(own.map_or(code, |at| self.folds[at][1]))
     }
 
     pub fn id_of_folded(&self, folded: u32) -> u16 {
@@ -98,10 +100,10 @@ impl Vocabulary {
     #[inline]
     pub fn encode_into(&self, text: &[u32], ids: &mut Vec<u16>) {
         ids.clear();
-        ids.extend(text.iter().map(|&code| self.common[usize::from(code as u16)]));
+        ids.extend(text.iter().map(|&code| self.common[code as usize % ARRAY_LEN]));
         // These two checks vectorise, and nearly every text passes them.
-        let astral = text.iter().fold(0, |bits, code| bits | code) > 0xFFFF;
-        if astral || ids.iter().fold(false, |rare, &id| rare | (id == START)) {
+        let beyond = text.iter().fold(0, |bits, code| bits | code) as usize >= ARRAY_LEN;
+        if beyond || ids.iter().fold(false, |rare, &id| rare | (id == START)) {
             ids.iter_mut().zip(text).for_each(|(id, &code)| *id = self.id(code));
         }
     }

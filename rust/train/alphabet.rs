@@ -8,7 +8,7 @@ use crate::text::Vocabulary;
 use crate::text::vocabulary::RESERVED;
 
 /// A character of the teacher's text needs this many occurrences to get an embedding.
-const TAUGHT_COUNT: usize = 5;
+const DISTILLED_COUNT: usize = 5;
 
 /// Folded characters with at least `least` occurrences, commonest first, so that the busy rows
 /// of the compiled tables lie together.
@@ -40,7 +40,7 @@ pub fn choose(data: &Data) -> Result<(Vocabulary, usize)> {
         RESERVED + characters.len()
     };
     add(&mut by_frequency(&folding, &data.sentences, 1).into_iter());
-    add(&mut by_frequency(&folding, &data.taught, TAUGHT_COUNT).into_iter());
+    add(&mut by_frequency(&folding, &data.distilled, DISTILLED_COUNT).into_iter());
     let pretrained = data.embeddings.iter().flat_map(|embeddings| &embeddings.characters);
     let rows = add(&mut pretrained.map(|&code| folding.fold(code)));
 

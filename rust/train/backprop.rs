@@ -79,7 +79,7 @@ impl Backward {
     ) {
         self.drop_idle(network, inputs, pass);
         let shape = &network.shape;
-        let by_unit = self.by_unit.room(self.by_score.len() / shape.outputs * shape.hidden);
+        let by_unit = self.by_unit.scratch(self.by_score.len() / shape.outputs * shape.hidden);
         by_unit.fill(0.0);
         let output = Matrix::new(&network.output, shape.hidden);
         kernel.multiply(by_unit, kept, Matrix::new(&self.by_score, shape.outputs), output);

@@ -1,20 +1,22 @@
 //! What training is given.
 
-use crate::model::Model;
+use crate::model::StoredModel;
 
 /// A segmented line.
 #[derive(Clone, Default)]
 pub struct Sentence {
+    /// Its code points.
     pub text: Vec<u32>,
     /// Where each word ends.
     pub ends: Vec<u32>,
     /// Each word's index in [`Data::labels`]; empty if the task has no use for tags.
     pub labels: Vec<u16>,
-    /// From a teacher, the chance in 255ths that a word ends at each character; otherwise empty.
-    pub chances: Vec<u8>,
+    /// From a teacher, the probability in 255ths that a word ends at each character; otherwise empty.
+    pub probabilities: Vec<u8>,
 }
 
 impl Sentence {
+    /// A sentence with no tags.
     pub fn from_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
         let mut sentence = Self::default();
         for word in words.into_iter().filter(|word| !word.is_empty()) {
@@ -25,14 +27,17 @@ impl Sentence {
     }
 
     /// Text that a teacher has scored. Its words are the teacher's best guess.
-    pub fn taught(text: Vec<u32>, mut chances: Vec<u8>) -> Self {
-        chances.last_mut().into_iter().for_each(|last| *last = u8::MAX);
-        let ends =
-            chances.iter().zip(1..).filter(|&(&chance, _)| chance >= 128).map(|(_, end)| end);
-        Self { text, ends: ends.collect(), labels: Vec::new(), chances }
+    pub fn distilled(text: Vec<u32>, mut probabilities: Vec<u8>) -> Self {
+        probabilities.last_mut().into_iter().for_each(|last| *last = u8::MAX);
+        let ends = probabilities
+            .iter()
+            .zip(1..)
+            .filter(|&(&probability, _)| probability >= 128)
+            .map(|(_, end)| end);
+        Self { text, ends: ends.collect(), labels: Vec::new(), probabilities }
     }
 
-    pub fn spans(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+    pub(super) fn spans(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
         starts.zip(&self.ends).map(|(start, &end)| start as usize..end as usize)
     }
@@ -40,28 +45,37 @@ impl Sentence {
 
 /// An outside lookup table: strings, each with a value from 1 up.
 pub struct List {
+    /// What a model's description calls it.
     pub name: String,
     /// Whether the strings are words.
     pub words: bool,
+    /// Each string with its value.
     pub entries: Vec<(String, u16)>,
 }
 
 /// Pretrained character vectors.
 pub struct Embeddings {
+    /// Code points.
     pub characters: Vec<u32>,
+    /// Their vectors, end to end.
     pub vectors: Vec<f32>,
 }
 
+/// All that a run learns from.
 #[derive(Default)]
 pub struct Data {
+    /// The segmented corpus.
     pub sentences: Vec<Sentence>,
+    /// Its parts of speech.
     pub labels: Vec<String>,
     /// Raw text with a teacher's scores.
-    pub taught: Vec<Sentence>,
+    pub distilled: Vec<Sentence>,
+    /// Further lookup tables.
     pub lists: Vec<List>,
     /// Characters to look up as other characters.
     pub folds: Vec<[u32; 2]>,
+    /// Vectors to start from.
     pub embeddings: Option<Embeddings>,
     /// A model to go on from.
-    pub initial: Option<Model>,
+    pub(crate) initial: Option<StoredModel>,
 }

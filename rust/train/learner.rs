@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
+use super::adam::{self, Moments};
 use super::backprop::{Backward, Rates};
 use super::loss::{Loss, Target};
 use super::settings::{Optimizer, Settings};
-use crate::adam::{self, Moments};
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
 use crate::model::Network;
@@ -21,9 +21,9 @@ pub struct Batch {
     pub inputs: Inputs,
     /// The right tag at each position. Under a teacher, the likeliest one.
     pub tags: Vec<u16>,
-    /// Each sentence's positions and, under a teacher, where in `chances` its own start.
+    /// Each sentence's positions and, under a teacher, where in `probabilities` its own start.
     pub sentences: Vec<(Range<usize>, Option<usize>)>,
-    pub chances: Vec<f32>,
+    pub probabilities: Vec<f32>,
 }
 
 pub trait Examples: Send + Sync {
@@ -37,7 +37,9 @@ pub trait Examples: Send + Sync {
 /// How far the current epoch has come.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
+    /// The characters, or for a tagger the words, that it has learnt from.
     pub positions: usize,
+    /// How many the epoch has.
     pub total: usize,
     /// Positions that were tagged right, before the update.
     pub correct: usize,
@@ -149,7 +151,7 @@ impl Learner {
         batch.inputs.matches.clear();
         batch.tags.clear();
         batch.sentences.clear();
-        batch.chances.clear();
+        batch.probabilities.clear();
         while batch.tags.len() < size && self.next < self.order.len() {
             self.examples.add(self.order[self.next].0 as usize, &mut self.rng, batch);
             self.next += 1;
@@ -174,10 +176,10 @@ impl Learner {
             return Err(Error::Diverged);
         }
         backward.reset(pass.scores.len(), network.transitions.len());
-        for (positions, chances) in &batch.sentences {
+        for (positions, probabilities) in &batch.sentences {
             let scores = positions.start * outputs..positions.end * outputs;
-            let target = match *chances {
-                Some(start) => Target::Chances(&batch.chances[start..][..scores.len()]),
+            let target = match *probabilities {
+                Some(start) => Target::Probabilities(&batch.probabilities[start..][..scores.len()]),
                 None => Target::Path(&batch.tags[positions.clone()]),
             };
             let lattice = (&pass.scores[scores.clone()], &network.transitions[..]);
@@ -190,7 +192,7 @@ impl Learner {
                 &mut backward.by_transition,
             );
         }
-        // The right tag's slope is 1 less its chance: under PSA, 0 if it was decoded and 1 if not.
+        // The right tag's slope is 1 less its probability: under PSA, 0 if it was decoded and 1 if not.
         let slopes = backward.by_score.chunks_exact(outputs).zip(&batch.tags);
         self.progress.correct += slopes.filter(|&(row, &tag)| row[usize::from(tag)] < 0.5).count();
         backward.propagate(*kernel, network, &mut batch.inputs, pass, kept);

@@ -7,8 +7,8 @@ use crate::lattice::{Likelihood, TagSet, Viterbi};
 #[derive(Clone, Copy)]
 pub enum Target<'a> {
     Path(&'a [u16]),
-    /// A teacher's chance of each tag at each position.
-    Chances(&'a [f32]),
+    /// A teacher's probability of each tag at each position.
+    Probabilities(&'a [f32]),
 }
 
 #[derive(Default)]
@@ -65,11 +65,14 @@ impl Loss {
         by_transition: &mut [f32],
     ) {
         match (algorithm, target) {
-            (_, Target::Chances(chances)) => {
+            (_, Target::Probabilities(probabilities)) => {
                 for (scores, row) in scores.chunks_exact(4).zip(by_score.chunks_exact_mut(4)) {
                     negative_softmax(scores, row);
                 }
-                by_score.iter_mut().zip(chances).for_each(|(value, chance)| *value += chance);
+                by_score
+                    .iter_mut()
+                    .zip(probabilities)
+                    .for_each(|(value, probability)| *value += probability);
             }
             (Algorithm::Softmax, Target::Path(gold)) => {
                 let outputs = scores.len() / gold.len();

@@ -1,6 +1,20 @@
-//! Supervised training. A [`Trainer`] is stepped by its caller, who decides when to look at the
-//! result and when to stop. It uses one thread, so a seed always gives the same model.
+//! Supervised training. A [`Trainer`] uses one thread, so a seed always gives the same model.
+//!
+//! ```
+//! use cwsrs::train::{Data, Sentence, Settings, Task, Trainer};
+//!
+//! let lines = ["我们 喜欢 北京", "他们 在 北京 工作"].repeat(10);
+//! let sentences = lines.iter().map(|line| Sentence::from_words(line.split(' '))).collect();
+//! let mut data = Data::default();
+//! data.sentences = sentences;
+//! let file = Trainer::new(data, Settings::fast(Task::Seg))?.finish()?;
+//!
+//! let mut worker = cwsrs::Segmenter::new(&cwsrs::Model::from_bytes(&file)?).worker();
+//! assert_eq!(worker.cut("他们喜欢工作")?.len(), 3);
+//! # Ok::<(), cwsrs::Error>(())
+//! ```
 
+pub(crate) mod adam;
 mod alphabet;
 mod backprop;
 mod characters;
@@ -11,198 +25,17 @@ mod settings;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod text;
+mod trainer;
 mod weights;
+mod word_examples;
 mod words;
 
-pub use characters::MAX_WORD;
 pub use corpus::{Data, Embeddings, List, Sentence};
 pub use learner::Progress;
 pub use settings::{Algorithm, Optimizer, Settings};
+pub(crate) use text::MAX_WORD;
+pub use trainer::Trainer;
 
-use crate::error::{Result, ensure};
-use crate::kernel::Kernel;
-use crate::lattice::TagSet;
-use crate::model::network::{Shape, Table};
-use crate::model::{MAX_LABELS, Model, Network, Task};
-use characters::{CharacterExamples, Text};
-use learner::Learner;
-
-pub struct Trainer {
-    kernel: Kernel,
-    settings: Settings,
-    /// The best networks so far: what [`Self::keep`] last kept.
-    kept: Model,
-    learner: Learner,
-    tagging: bool,
-    /// What the word tagger will learn from, if it is to be trained: sentences, labels and the
-    /// outside word lists among the lexicon's sources.
-    tagged: Option<(Vec<Sentence>, Vec<String>, Vec<usize>)>,
-}
-
-/// Put the initial model's labels first, and renumber the corpus's to match.
-fn merge_labels(data: &mut Data) -> Result<()> {
-    let mut labels = data.initial.as_ref().map(|model| model.labels.clone()).unwrap_or_default();
-    ensure!(data.labels.len() <= MAX_LABELS, Input, "more than {MAX_LABELS} different tags");
-    let number = |label: &String| {
-        labels.iter().position(|known| known == label).unwrap_or_else(|| {
-            labels.push(label.clone());
-            labels.len() - 1
-        }) as u16
-    };
-    let numbers: Vec<u16> = data.labels.iter().map(number).collect();
-    for label in data.sentences.iter_mut().flat_map(|sentence| &mut sentence.labels) {
-        *label = numbers[usize::from(*label)];
-    }
-    ensure!(labels.len() <= MAX_LABELS, Input, "more than {MAX_LABELS} different tags");
-    data.labels = labels;
-    Ok(())
-}
-
-fn check(data: &Data, settings: &Settings) -> Result<()> {
-    settings.validate()?;
-    ensure!(data.sentences.iter().any(|s| !s.text.is_empty()), Input, "the corpus is empty");
-    let tagged = data.sentences.iter().all(|s| s.labels.len() == s.ends.len());
-    ensure!(tagged || settings.task == Task::Seg, Input, "this task needs a tag on every word");
-    ensure!(
-        data.taught.is_empty() || settings.task != Task::Joint,
-        Input,
-        "a teacher's scores cannot train the joint task"
-    );
-    ensure!(
-        data.taught.iter().all(|s| s.chances.len() == s.text.len()),
-        Input,
-        "the teacher must score every character"
-    );
-    if let Some(Embeddings { characters, vectors }) = &data.embeddings {
-        ensure!(
-            Some(vectors.len()) == characters.len().checked_mul(settings.dimension),
-            Input,
-            "the embeddings do not have dimension {}",
-            settings.dimension
-        );
-    }
-    if let Some(initial) = &data.initial {
-        let (shape, table) = (&initial.network.shape, initial.network.shape.tables[0]);
-        for (name, agrees) in [
-            ("task", (initial.task() == Task::Joint) == (settings.task == Task::Joint)),
-            ("window", table.window == settings.window),
-            ("dimension", table.dimension == settings.dimension),
-            ("hidden", shape.hidden == settings.hidden),
-            ("activation", shape.activation == settings.activation),
-            ("embeddings", data.embeddings.is_none()),
-            ("folding", data.folds.is_empty()),
-        ] {
-            ensure!(agrees, Input, "the setting {name} contradicts the starting model");
-        }
-    }
-    Ok(())
-}
-
-impl Trainer {
-    pub fn new(mut data: Data, settings: Settings, kernel: Kernel) -> Result<Self> {
-        check(&data, &settings)?;
-        merge_labels(&mut data)?;
-        let (vocabulary, rows) = alphabet::choose(&data)?;
-        let text = Text::new(&data, &vocabulary, &settings)?;
-        let (lexicon, matches) =
-            sources::build(&data, &vocabulary, &text, settings.corpus_lexicon)?;
-        let joint = settings.task == Task::Joint;
-        let set = TagSet { labels: if joint { data.labels.len() } else { 1 } };
-        let shape = Shape {
-            tables: vec![Table { rows, dimension: settings.dimension, window: settings.window }],
-            match_rows: lexicon.rows(),
-            hidden: settings.hidden,
-            activation: settings.activation,
-            outputs: set.tags(),
-            transitions: set.transitions(),
-        };
-        let mut network = weights::random(shape, settings.seed)?;
-        let frozen = data
-            .embeddings
-            .as_ref()
-            .map(|given| weights::install(&mut network, &vocabulary, given));
-        let frozen = frozen.filter(|_| !settings.tune_embeddings).unwrap_or_default();
-        let (mut labels, mut tagger, mut first_list) = (Vec::new(), None, 0);
-        if let Some(initial) = data.initial {
-            weights::inherit(&mut network, &initial.network);
-            (labels, tagger, first_list) =
-                (initial.labels, initial.tagger, initial.lexicon.sources.len());
-        }
-        let examples = CharacterExamples::new(text, matches, &vocabulary, rows, settings.clone());
-        let kept = Model {
-            vocabulary,
-            lexicon,
-            network: network.clone(),
-            labels: if joint { data.labels.clone() } else { labels },
-            tagger,
-            // By way of text, which keeps 0.1 from becoming 0.10000000149.
-            settings: serde_json::to_string(&settings)
-                .and_then(|text| text.parse())
-                .expect("settings are plain data"),
-        };
-        kept.validate()?;
-        let lists = data.lists.iter().zip(first_list..).filter(|(list, _)| list.words);
-        let lists = lists.map(|(_, source)| source).collect();
-        let tagged = (settings.task == Task::Pos).then_some((data.sentences, data.labels, lists));
-        let learner = Learner::new(kernel, settings.clone(), network, frozen, Box::new(examples))?;
-        Ok(Self { kernel, settings, kept, learner, tagging: false, tagged })
-    }
-
-    /// Learn from one batch. An epoch is over when its `positions` reach its `total`.
-    pub fn step(&mut self) -> Result<Progress> {
-        self.learner.step()
-    }
-
-    fn in_training<'a>(&self, model: &'a mut Model) -> &'a mut Network {
-        match &mut model.tagger {
-            Some(tagger) if self.tagging => &mut tagger.network,
-            _ => &mut model.network,
-        }
-    }
-
-    /// The model as it stands.
-    pub fn model(&self) -> Model {
-        let mut model = self.kept.clone();
-        *self.in_training(&mut model) = self.learner.network().clone();
-        model
-    }
-
-    /// Make the network as it stands the result of this stage.
-    pub fn keep(&mut self) {
-        self.kept = self.model();
-    }
-
-    /// Go on to the word tagger. Returns false if there is none left to train.
-    pub fn start_tagger(&mut self) -> Result<bool> {
-        let Some((sentences, labels, lists)) = self.tagged.take() else { return Ok(false) };
-        let mut settings = self.settings.for_tagger();
-
-        if self.kept.tagger.is_some() {
-            settings.learning_rate = settings.learning_rate.min(self.settings.learning_rate);
-        }
-        let (tagger, examples) =
-            words::prepare(&self.kept, &sentences, labels.len(), &lists, settings.seed)?;
-        self.learner = Learner::new(
-            self.kernel,
-            settings,
-            tagger.network.clone(),
-            Vec::new(),
-            Box::new(examples),
-        )?;
-        (self.kept.tagger, self.kept.labels, self.tagging) = (Some(tagger), labels, true);
-        Ok(true)
-    }
-
-    /// Run every epoch of every stage.
-    pub fn finish(mut self) -> Result<Model> {
-        loop {
-            for _ in 0..self.settings.epochs {
-                while self.step().map(|progress| progress.positions < progress.total)? {}
-            }
-            self.keep();
-            if !self.start_tagger()? {
-                return Ok(self.kept);
-            }
-        }
-    }
-}
+pub use crate::model::Task;
+pub use crate::model::network::Activation;

@@ -6,6 +6,7 @@ use crate::error::{Result, ensure};
 use crate::model::Task;
 use crate::model::network::Activation;
 
+/// What training maximises.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Algorithm {
@@ -17,50 +18,70 @@ pub enum Algorithm {
     Softmax,
 }
 
+/// How a gradient changes the weights.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Optimizer {
     /// Equation 9.
     Sgd,
+    /// AdamW, with one cycle of its rate.
     Adam,
 }
 
+/// The options of a run. docs/training.md compares the presets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
+    /// The name of the preset that these began as.
     pub preset: String,
+    /// What the model is to do.
     pub task: Task,
+    /// The loss.
     pub algorithm: Algorithm,
+    /// How many characters a position sees.
     pub window: usize,
+    /// The length of a character's vector.
     pub dimension: usize,
+    /// The number of hidden units.
     pub hidden: usize,
+    /// Their function.
     pub activation: Activation,
+    /// How weights are updated.
     pub optimizer: Optimizer,
+    /// SGD's step, or the peak of Adam's.
     pub learning_rate: f32,
     /// An update follows the first sentence that brings a batch to this many characters.
     pub batch: usize,
+    /// The number of passes over the corpus.
     pub epochs: usize,
-    /// SGD multiplies its step by these for the embeddings, the output layer and the transitions,
+    /// SGD multiplies its step by a factor for the embeddings,
     pub embedding_step: f32,
+    /// for the output layer
     pub output_step: f32,
+    /// and for the transitions,
     pub transition_step: f32,
     /// and divides it by `1 + decay × epoch`.
     pub decay: f32,
     /// Whether an epoch's result is the mean of the weights over it.
     pub average: bool,
+    /// Adam's decoupled decay.
     pub weight_decay: f32,
-    /// The shares of characters, lexicon values and hidden units that are hidden in training.
+    /// The share of characters that are masked in training.
     pub character_dropout: f32,
+    /// The same for lexicon values.
     pub lexicon_dropout: f32,
+    /// The same for hidden units.
     pub hidden_dropout: f32,
     /// Whether the corpus's own words and character pairs become lookup tables.
     pub corpus_lexicon: bool,
     /// Whether pretrained embeddings go on learning.
     pub tune_embeddings: bool,
+    /// The same seed gives the same model.
     pub seed: u64,
 }
 
 impl Settings {
+    /// The default preset: a small network with lookup tables, which is quick to train and to run.
     pub fn fast(task: Task) -> Self {
         Self {
             preset: "fast".into(),
@@ -126,7 +147,7 @@ impl Settings {
         }
     }
 
-    pub fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self) -> Result<()> {
         ensure!(self.epochs >= 1, Input, "epochs must be at least 1");
         ensure!((1..=1 << 16).contains(&self.batch), Input, "batch must be from 1 to 65536");
         ensure!(self.learning_rate > 0.0, Input, "learning_rate must be above 0");

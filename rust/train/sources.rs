@@ -5,15 +5,17 @@
 
 use foldhash::HashMap;
 
-use super::characters::Text;
 use super::corpus::Data;
+use super::text::Text;
 use crate::error::{Result, ensure};
 use crate::lattice::{ENDS, STARTS};
-use crate::text::lexicon::{LONGEST, MAX_SOURCES, Source, first_rows};
+use crate::lexicon::Lexicon;
+use crate::lexicon::{LONGEST, MAX_SOURCES, Source, first_rows};
+use crate::text::Vocabulary;
 use crate::text::vocabulary::RESERVED;
-use crate::text::{Lexicon, Vocabulary};
 
-pub const FOLDS: usize = 10;
+/// How many parts the jackknife divides a corpus into.
+pub const PARTS: usize = 10;
 
 /// A string of the lexicon in the training text.
 #[derive(Clone, Copy)]
@@ -86,6 +88,7 @@ impl Statistic {
         }
     }
 }
+
 /// A table counted over the gold text.
 struct Counted {
     statistic: Statistic,
@@ -97,7 +100,7 @@ impl Counted {
         for found in matches {
             let (start, entry) = (found.start as usize, found.kind as usize);
             let tags = &text.tags[start..start + entries.string(entry).len()];
-            if start < text.taught
+            if start < text.distilled
                 && let Some(yes) = self.statistic.holds(tags)
             {
                 let tally = &mut self.tallies[entry];
@@ -214,8 +217,8 @@ pub fn build(
     for statistic in [Statistic::Words].into_iter().chain(pairs).filter(|_| count_corpus) {
         sources.push(statistic.source());
         counted.push(Counted { statistic, tallies: Vec::new() });
-        for start in 0..text.taught {
-            for span in (start + 2..=text.taught.min(start + LONGEST)).map(|end| start..end) {
+        for start in 0..text.distilled {
+            for span in (start + 2..=text.distilled.min(start + LONGEST)).map(|end| start..end) {
                 let holds = statistic.holds(&text.tags[span.clone()]);
                 if holds.is_some_and(|yes| yes || statistic == Statistic::Pairs) {
                     entries.add(&text.ids[span]);
@@ -241,15 +244,15 @@ pub fn build(
     let (mut kinds, mut numbers) = (Vec::new(), HashMap::<Vec<u16>, u32>::default());
     let mut key = Vec::new();
     let mut rest = &mut all[..];
-    for end in (1..=FOLDS).map(|fold| text.taught * fold / FOLDS).chain([text.ids.len()]) {
-        let fold;
-        (fold, rest) =
+    for end in (1..=PARTS).map(|part| text.distilled * part / PARTS).chain([text.ids.len()]) {
+        let part;
+        (part, rest) =
             rest.split_at_mut(rest.partition_point(|found| (found.start as usize) < end));
-        let original = fold.to_vec();
+        let original = part.to_vec();
         counted
             .iter_mut()
             .for_each(|table| table.tally(&original, &entries, text, 1_u32.wrapping_neg()));
-        for found in fold {
+        for found in part {
             let len = entries.string(found.kind as usize).len();
             key.clear();
             values(found.kind as usize, &counted, &mut key);

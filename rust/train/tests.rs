@@ -2,9 +2,12 @@ use fastrand::Rng;
 
 use super::backprop::{Backward, Rates};
 use super::loss::{Loss, Target, perceptron};
+use super::text::Text;
 use super::*;
-use crate::lattice::{B, E, I, Likelihood, S, Viterbi};
-use crate::model::network::{Activation, Inputs, Pass};
+use crate::kernel::Kernel;
+use crate::lattice::{B, E, I, Likelihood, S, TagSet, Viterbi};
+use crate::model::network::{Inputs, Pass, Shape, Table};
+use crate::model::{Network, StoredModel};
 
 /// Section 2.5: 狗/S 坐/S 在/S 墙/B 角/E, decoded as S B E B E.
 #[test]
@@ -133,7 +136,8 @@ fn frozen_embeddings_stay_as_given_and_tuned_ones_move() {
             let data = Data { embeddings: Some(embeddings), ..corpus() };
             let settings =
                 Settings { tune_embeddings, epochs: 3, algorithm: Algorithm::Sll, ..base.clone() };
-            let model = Trainer::new(data, settings, Kernel::SCALAR).unwrap().finish().unwrap();
+            let file = Trainer::new(data, settings).unwrap().finish().unwrap();
+            let model = StoredModel::from_bytes(&file).unwrap();
             let row = usize::from(model.vocabulary.id('京'.into())) * base.dimension;
             let moved =
                 model.network.embeddings[0][row..][..base.dimension].iter().any(|&w| w != 0.25);

@@ -1,257 +1,278 @@
-//! The word tagger's tables and examples.
+//! Setting up the word tagger: which words and characters get rows, and what it learns from.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 
-use fastrand::Rng;
 use foldhash::HashMap;
 
 use super::corpus::Sentence;
-use super::learner::{Batch, Examples};
-use super::sources::FOLDS;
+use super::sources::PARTS;
 use super::weights;
+use super::word_examples::WordExamples;
 use crate::error::Result;
 use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
-use crate::model::words::{
-    AFTER, BEFORE, LENGTH, LENGTHS, OPEN, RESERVED, UNKNOWN, length_row, value_row,
-};
-use crate::model::{Model, WordModel};
+use crate::model::tagger::{AMBIGUOUS, LENGTHS, RESERVED, UNKNOWN, WORD, length_row, value_row};
+use crate::model::{StoredModel, StoredTagger};
 
-const LONG_SENTENCE: usize = 40;
 /// A word needs this many occurrences to get a row of its own,
 const FREQUENT: usize = 16;
 /// and this many to have its only tag taken on trust.
 const SETTLED: usize = 8;
-const DROPOUT: f32 = 0.08;
+
+/// An occurrence of a word: the jackknife's part that it is in, and its label.
+struct Use {
+    part: u8,
+    label: u16,
+}
 
 /// A distinct word of the corpus.
 struct Word {
     folded: Vec<u32>,
-    /// The fold and the label of each occurrence.
-    uses: Vec<(u8, u16)>,
+    uses: Vec<Use>,
+    /// Only if it has one of its own.
     row: Option<u16>,
 }
 
 impl Word {
     /// The label of a word that is common enough to trust, if it has nearly always had the same.
     fn only_label(&self) -> Option<u16> {
-        let middle = self.uses[self.uses.len() / 2].1;
-        let others = self.uses.iter().filter(|&&(_, label)| label != middle).count();
+        let middle = self.uses[self.uses.len() / 2].label;
+        let others = self.uses.iter().filter(|each| each.label != middle).count();
         (self.uses.len() >= SETTLED && others * 200 <= self.uses.len()).then_some(middle)
     }
 
-    /// The commonest label outside the fold `without`.
+    /// The commonest label outside the part `without`.
     fn usual_label(&self, without: Option<u8>) -> Option<u16> {
         let labels =
-            || self.uses.iter().filter(|(fold, _)| Some(*fold) != without).map(|&(_, label)| label);
+            || self.uses.iter().filter(|each| Some(each.part) != without).map(|each| each.label);
         labels().max_by_key(|&label| (labels().filter(|&other| other == label).count(), label))
     }
 }
 
-pub struct WordExamples {
-    tables: Vec<Table>,
-    /// Per position, the row in each table.
-    rows: Vec<u16>,
-    labels: Vec<u16>,
-    sentences: Vec<Range<usize>>,
+/// What a tagger stores for a word.
+#[derive(Clone, Copy)]
+struct Known {
+    row: u16,
+    tag: u16,
 }
 
-fn shape(
-    model: &Model,
-    sources: &[usize],
-    words: usize,
-    characters: usize,
-    labels: usize,
-) -> Shape {
-    let table =
-        |rows, dimension, window| Table { rows: usize::from(RESERVED) + rows, dimension, window };
-    let own = [
-        table(words, 32, 5),
-        table(characters, 16, 1),
-        table(characters, 16, 3),
-        table(LENGTHS, 4, 1),
-    ];
-    let listed =
-        sources.iter().map(|&source| table(model.lexicon.sources[source].values.into(), 8, 1));
-    Shape {
-        tables: own.into_iter().chain(listed).collect(),
-        match_rows: 0,
-        hidden: 64,
-        activation: Activation::Relu,
-        outputs: labels,
-        transitions: 0,
-    }
+/// A tagger in the making, which starts as the model's own if that has one.
+struct Builder<'a> {
+    model: &'a StoredModel,
+    sentences: &'a [Sentence],
+    words: Vec<Word>,
+    /// Which of the words each token of the sentences is.
+    tokens: Vec<u32>,
+    known: BTreeMap<Vec<u32>, Known>,
+    /// For each label, the row that its rare words share.
+    rare_rows: Vec<u16>,
+    word_rows: usize,
+    characters: Vec<u32>,
+    sources: Vec<usize>,
 }
 
-/// The corpus's distinct words, and which of them each of its tokens is.
-fn collect(model: &Model, sentences: &[Sentence]) -> (Vec<Word>, Vec<u32>) {
-    let (mut words, mut tokens) = (Vec::<Word>::new(), Vec::new());
-    let mut numbers: HashMap<Vec<u32>, usize> = HashMap::default();
-    for (index, sentence) in sentences.iter().enumerate() {
-        for (span, &label) in sentence.spans().zip(&sentence.labels) {
-            let folded =
-                sentence.text[span].iter().map(|&code| model.vocabulary.fold(code)).collect();
-            let number = *numbers.entry(folded).or_insert_with_key(|folded| {
-                words.push(Word { folded: folded.clone(), uses: Vec::new(), row: None });
-                words.len() - 1
-            });
-            words[number].uses.push(((index * FOLDS / sentences.len()) as u8, label));
-            tokens.push(number as u32);
-        }
-    }
-    (words, tokens)
-}
-
-/// An untrained tagger for `sentences`, grown from the model's own if it has one, and its
-/// examples. `sources` are the word lists that a new tagger may read.
+/// An untrained tagger for `sentences`, and its examples. `sources` are the word lists that a new
+/// tagger may read.
 pub fn prepare(
-    model: &Model,
+    model: &StoredModel,
     sentences: &[Sentence],
     labels: usize,
     sources: &[usize],
     seed: u64,
-) -> Result<(WordModel, WordExamples)> {
-    let earlier = model.tagger.as_ref();
-    let sources = earlier.map_or(sources, |tagger| &tagger.sources).to_vec();
-    let mut characters = earlier.map(|tagger| tagger.characters.clone()).unwrap_or_default();
-    let mut rare_rows = earlier.map(|tagger| tagger.rare_rows.clone()).unwrap_or_default();
-    // New tags may suit a word that has had only one.
-    let settled = |tag: u16| if rare_rows.len() == labels { tag } else { OPEN };
-    let entries = earlier.into_iter().flat_map(WordModel::entries);
-    let mut known: HashMap<&[u32], (u16, u16)> =
-        entries.map(|(word, row, tag)| (word, (row, settled(tag)))).collect();
-    let mut next_row =
-        earlier.map_or(RESERVED.into(), |tagger| tagger.network.shape.tables[0].rows);
-    let mut fresh_row = || {
-        next_row += usize::from(next_row < MAX_ROWS);
-        (next_row - 1) as u16
-    };
-    rare_rows.resize_with(labels, &mut fresh_row);
-
-    let (mut words, tokens) = collect(model, sentences);
-    let mut order: Vec<usize> = (0..words.len()).collect();
-    order.sort_by_key(|&word| std::cmp::Reverse(words[word].uses.len()));
-
-    for (rank, word) in order.into_iter().enumerate() {
-        let word = &mut words[word];
-        let own =
-            known.get(&word.folded[..]).map(|&(row, _)| row).filter(|row| !rare_rows.contains(row));
-        word.row = own
-            .or_else(|| (word.uses.len() >= FREQUENT && rank < MAX_ROWS / 2).then(&mut fresh_row));
-    }
-    let mut character_rows: HashMap<u32, u16> =
-        characters.iter().copied().zip(RESERVED..=u16::MAX).collect();
-    for code in words.iter().flat_map(|word| [word.folded[0], word.folded[word.folded.len() - 1]]) {
-        character_rows.entry(code).or_insert_with(|| {
-            characters.push(code);
-            (usize::from(RESERVED) + characters.len() - 1) as u16
-        });
-    }
-
-    let mut shape =
-        shape(model, &sources, next_row - usize::from(RESERVED), characters.len(), labels);
-    if let Some(earlier) = earlier {
-        let rows = shape.tables.iter().map(|table| table.rows);
-        let tables = earlier
-            .network
-            .shape
-            .tables
-            .iter()
-            .zip(rows)
-            .map(|(&table, rows)| Table { rows, ..table });
-        shape =
-            Shape { tables: tables.collect(), outputs: labels, ..earlier.network.shape.clone() };
-    }
-    let mut examples = WordExamples {
-        tables: shape.tables.clone(),
-        rows: Vec::new(),
-        labels: Vec::new(),
-        sentences: Vec::new(),
-    };
-    let mut tokens = tokens.into_iter().map(|number| &words[number as usize]);
-    for (index, sentence) in sentences.iter().enumerate() {
-        let fold = (index * FOLDS / sentences.len()) as u8;
-        examples.add_line(&sentence.labels, |rows| {
-            let word = tokens.next().expect("there is one per label");
-            let rare = || word.usual_label(Some(fold)).map(|label| rare_rows[usize::from(label)]);
-            let edge = |at: usize| character_rows[&word.folded[at]];
-            let own =
-                word.row.or_else(rare).or_else(|| known.get(&word.folded[..]).map(|&(row, _)| row));
-            rows.extend([
-                own.unwrap_or(UNKNOWN),
-                edge(0),
-                edge(word.folded.len() - 1),
-                length_row(word.folded.len()),
-            ]);
-            if !sources.is_empty() {
-                let ids: Vec<u16> =
-                    word.folded.iter().map(|&code| model.vocabulary.id_of_folded(code)).collect();
-                let values = model.lexicon.find(&ids);
-                rows.extend(
-                    sources.iter().map(|&source| value_row(values.map_or(0, |v| v[source]))),
-                );
-            }
-        });
-    }
-
-    for word in &words {
-        let rare = || word.usual_label(None).map(|label| rare_rows[usize::from(label)]);
-        let tag = word
-            .only_label()
-            .filter(|&tag| known.get(&word.folded[..]).is_none_or(|known| known.1 == tag));
-        known
-            .insert(&word.folded, (word.row.or_else(rare).unwrap_or(UNKNOWN), tag.unwrap_or(OPEN)));
-    }
-    let mut known: Vec<_> = known.into_iter().collect();
-    known.sort_unstable();
-    let mut network = weights::random(shape, seed)?;
-    earlier.inspect(|earlier| weights::inherit(&mut network, &earlier.network));
-    let words = known
-        .iter()
-        .flat_map(|(word, _)| word.iter().copied().chain([WordModel::SEPARATOR]))
-        .collect();
-    let (rows, tags) = known.iter().map(|&(_, both)| both).unzip();
-    Ok((WordModel { network, characters, words, rows, rare_rows, tags, sources }, examples))
+) -> Result<(StoredTagger, WordExamples)> {
+    let mut builder = Builder::new(model, sentences, labels, sources);
+    builder.collect_words();
+    builder.give_words_rows();
+    let character_rows = builder.give_characters_rows();
+    let shape = builder.shape();
+    let examples = builder.examples(&shape, &character_rows);
+    builder.record_words();
+    Ok((builder.finish(shape, seed)?, examples))
 }
 
-impl WordExamples {
-    /// `word` is called once per label, to append that word's row in each table.
-    fn add_line(&mut self, labels: &[u16], mut word: impl FnMut(&mut Vec<u16>)) {
-        let radius = self.tables.iter().map(|table| table.window / 2).max().unwrap_or(0);
-        self.rows.extend(std::iter::repeat_n(BEFORE, radius * self.tables.len()));
-        let start = self.labels.len() + radius;
-        self.labels.resize(start, 0);
-        self.labels.extend(labels);
-        labels.iter().for_each(|_| word(&mut self.rows));
-        let end = self.labels.len();
-        self.sentences
-            .extend((start..end).step_by(LONG_SENTENCE).map(|at| at..end.min(at + LONG_SENTENCE)));
-        self.rows.extend(std::iter::repeat_n(AFTER, radius * self.tables.len()));
-        self.labels.resize(end + radius, 0);
+impl<'a> Builder<'a> {
+    fn new(
+        model: &'a StoredModel,
+        sentences: &'a [Sentence],
+        labels: usize,
+        sources: &[usize],
+    ) -> Self {
+        let (words, tokens, known, rare_rows, characters) = Default::default();
+        let (word_rows, sources) = (RESERVED.into(), sources.to_vec());
+        let mut own = Self {
+            model,
+            sentences,
+            words,
+            tokens,
+            known,
+            rare_rows,
+            word_rows,
+            characters,
+            sources,
+        };
+        if let Some(earlier) = &model.tagger {
+            // New tags may suit a word that has had only one.
+            let tag = |tag: u16| if earlier.rare_rows.len() == labels { tag } else { AMBIGUOUS };
+            let entries = earlier.entries();
+            own.known =
+                entries.map(|e| (e.word.to_vec(), Known { row: e.row, tag: tag(e.tag) })).collect();
+            own.word_rows = earlier.network.shape.tables[WORD].rows;
+            own.rare_rows.clone_from(&earlier.rare_rows);
+            own.characters.clone_from(&earlier.characters);
+            own.sources.clone_from(&earlier.sources);
+        }
+        while own.rare_rows.len() < labels {
+            let row = own.new_row();
+            own.rare_rows.push(row);
+        }
+        own
     }
-}
 
-impl Examples for WordExamples {
-    fn epoch(&self) -> Vec<(u32, u32)> {
-        self.sentences.iter().zip(0..).map(|(span, index)| (index, span.len() as u32)).collect()
+    /// Once the table is full, its last row is shared.
+    fn new_row(&mut self) -> u16 {
+        self.word_rows += usize::from(self.word_rows < MAX_ROWS);
+        (self.word_rows - 1) as u16
     }
 
-    fn add(&self, example: usize, rng: &mut Rng, batch: &mut Batch) {
-        let span = self.sentences[example].clone();
-        batch.sentences.push((batch.tags.len()..batch.tags.len() + span.len(), None));
-        batch.tags.extend(&self.labels[span.clone()]);
+    fn part(&self, sentence: usize) -> u8 {
+        (sentence * PARTS / self.sentences.len()) as u8
+    }
 
-        for position in span {
-            for (index, table) in self.tables.iter().enumerate() {
-                let dropout = if index == LENGTH { 0.0 } else { DROPOUT };
-                for at in position - table.window / 2..=position + table.window / 2 {
-                    let row = self.rows[at * self.tables.len() + index];
-                    batch.inputs.rows.push(if row >= RESERVED && rng.f32() < dropout {
-                        UNKNOWN
-                    } else {
-                        row
-                    });
-                }
+    fn collect_words(&mut self) {
+        let mut numbers: HashMap<Vec<u32>, usize> = HashMap::default();
+        for (index, sentence) in self.sentences.iter().enumerate() {
+            let part = self.part(index);
+            for (span, &label) in sentence.spans().zip(&sentence.labels) {
+                let folded =
+                    sentence.text[span].iter().map(|&code| self.model.vocabulary.fold(code));
+                let number = *numbers.entry(folded.collect()).or_insert_with_key(|folded| {
+                    self.words.push(Word { folded: folded.clone(), uses: Vec::new(), row: None });
+                    self.words.len() - 1
+                });
+                self.words[number].uses.push(Use { part, label });
+                self.tokens.push(number as u32);
             }
         }
+    }
+
+    /// Commonest first, so that the busy rows lie together.
+    fn give_words_rows(&mut self) {
+        let mut order: Vec<usize> = (0..self.words.len()).collect();
+        order.sort_by_key(|&word| std::cmp::Reverse(self.words[word].uses.len()));
+        for (rank, number) in order.into_iter().enumerate() {
+            let word = &self.words[number];
+            let earlier = self.known.get(&word.folded).map(|known| known.row);
+            let own = earlier.filter(|row| !self.rare_rows.contains(row));
+            let deserves_one = word.uses.len() >= FREQUENT && rank < MAX_ROWS / 2;
+            self.words[number].row = own.or_else(|| deserves_one.then(|| self.new_row()));
+        }
+    }
+
+    /// A row for each character that starts or ends a word.
+    fn give_characters_rows(&mut self) -> HashMap<u32, u16> {
+        let mut rows: HashMap<u32, u16> =
+            self.characters.iter().copied().zip(RESERVED..=u16::MAX).collect();
+        for word in &self.words {
+            for code in [word.folded[0], word.folded[word.folded.len() - 1]] {
+                rows.entry(code).or_insert_with(|| {
+                    self.characters.push(code);
+                    (usize::from(RESERVED) + self.characters.len() - 1) as u16
+                });
+            }
+        }
+        rows
+    }
+
+    fn shape(&self) -> Shape {
+        let table = |rows, dimension, window| Table {
+            rows: usize::from(RESERVED) + rows,
+            dimension,
+            window,
+        };
+        let own = [
+            table(self.word_rows - usize::from(RESERVED), 32, 5),
+            table(self.characters.len(), 16, 1),
+            table(self.characters.len(), 16, 3),
+            table(LENGTHS, 4, 1),
+        ];
+        let values = |&source: &usize| self.model.lexicon.sources[source].values.into();
+        let tables =
+            own.into_iter().chain(self.sources.iter().map(|source| table(values(source), 8, 1)));
+        let outputs = self.rare_rows.len();
+        let Some(earlier) = self.model.tagger.as_ref().map(|tagger| &tagger.network.shape) else {
+            let (tables, activation) = (tables.collect(), Activation::Relu);
+            return Shape {
+                tables,
+                match_rows: 0,
+                hidden: 64,
+                activation,
+                outputs,
+                transitions: 0,
+            };
+        };
+        let grown =
+            earlier.tables.iter().zip(tables).map(|(&old, new)| Table { rows: new.rows, ..old });
+        Shape { tables: grown.collect(), outputs, ..earlier.clone() }
+    }
+
+    /// A word's own row, or else the one for its usual label outside the part `without`.
+    fn row(&self, word: &Word, without: Option<u8>) -> Option<u16> {
+        word.row
+            .or_else(|| word.usual_label(without).map(|label| self.rare_rows[usize::from(label)]))
+    }
+
+    fn examples(&self, shape: &Shape, character_rows: &HashMap<u32, u16>) -> WordExamples {
+        let (vocabulary, lexicon) = (&self.model.vocabulary, &self.model.lexicon);
+        let mut examples = WordExamples::new(shape.tables.clone());
+        let mut tokens = self.tokens.iter().map(|&number| &self.words[number as usize]);
+        for (index, sentence) in self.sentences.iter().enumerate() {
+            examples.add_line(&sentence.labels, |rows| {
+                let word = tokens.next().expect("there is one per label");
+                let earlier = || self.known.get(&word.folded).map(|known| known.row);
+                let own =
+                    self.row(word, Some(self.part(index))).or_else(earlier).unwrap_or(UNKNOWN);
+                let (len, edge) = (word.folded.len(), |at: usize| character_rows[&word.folded[at]]);
+                rows.extend([own, edge(0), edge(len - 1), length_row(len)]);
+                if !self.sources.is_empty() {
+                    let ids: Vec<u16> =
+                        word.folded.iter().map(|&code| vocabulary.id_of_folded(code)).collect();
+                    let values = lexicon.find(&ids);
+                    rows.extend(
+                        self.sources
+                            .iter()
+                            .map(|&source| value_row(values.map_or(0, |v| v[source]))),
+                    );
+                }
+            });
+        }
+        examples
+    }
+
+    /// Add the corpus's words to the known ones. One keeps an only tag if both sides agree on it.
+    fn record_words(&mut self) {
+        for word in &self.words {
+            let agrees =
+                |&tag: &u16| self.known.get(&word.folded).is_none_or(|known| known.tag == tag);
+            let tag = word.only_label().filter(agrees).unwrap_or(AMBIGUOUS);
+            let row = self.row(word, None).unwrap_or(UNKNOWN);
+            self.known.insert(word.folded.clone(), Known { row, tag });
+        }
+    }
+
+    fn finish(self, shape: Shape, seed: u64) -> Result<StoredTagger> {
+        let Self { model, known, rare_rows, characters, sources, .. } = self;
+        let mut network = weights::random(shape, seed)?;
+        model.tagger.as_ref().inspect(|earlier| weights::inherit(&mut network, &earlier.network));
+        let words =
+            known.keys().flat_map(|word| word.iter().copied().chain([StoredTagger::SEPARATOR]));
+        let (rows, tags) = known.values().map(|known| (known.row, known.tag)).unzip();
+        Ok(StoredTagger {
+            network,
+            characters,
+            words: words.collect(),
+            rows,
+            rare_rows,
+            tags,
+            sources,
+        })
     }
 }

@@ -70,9 +70,7 @@ class LineDecoder:
         except Error as error:
             line_feeds = self._decoder.lines - before
             self.line += line_feeds - bool(line_feeds and self._open_ending and raw[0] in b"\r\n")
-            cause = str(error).partition(": ")[2]
-            cause = cause.partition(";")[0]  # TODO-MERGE
-            raise Error(cause) from None
+            raise Error(str(error).partition(": ")[2]) from None
         if self._open_ending or b"\r" in text:
             text = self._settle_endings(text, last=not raw)
         else:

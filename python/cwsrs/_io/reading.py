@@ -17,6 +17,8 @@ from .sources import reads
 
 MAX_LINE_BYTES = 1 << 28
 
+Blocks = Iterator[bytes | None]
+
 # What a decoding error tells the user to set: a command's flag, for which Python callers see
 # `encoding=`, or a flag and the argument that they see instead.
 EncodingOption = str | tuple[str, str]
@@ -64,7 +66,7 @@ def blocks(
     *,
     option: EncodingOption | None = "--encoding",
     keep_endings: bool = False,
-) -> Iterator[bytes | None]:
+) -> Blocks:
     """The file as UTF-8, in blocks of whole lines, none of which starts with a byte order mark.
 
     Every line ends in LF. With `keep_endings` it ends as in the file, so the last may have no

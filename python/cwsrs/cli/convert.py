@@ -1,28 +1,12 @@
 """`cwsrs convert`."""
 
-import sys
 from typing import Annotated
-
-from typer import Argument, Option
 
 from .._io.reading import STANDARD_STREAM
 from .._io.writing import check_writable
 from . import options
-
-SkipBroken = Annotated[
-    bool,
-    Option("--skip-broken", help="Leave out and count malformed sentences and undecodable ones."),
-]
-_SKIPS_SHOWN = 10
-
-
-def report_skipped(skipped: list[str] | None) -> None:
-    """Tell standard error what `--skip-broken` left out."""
-    if skipped:
-        for message in skipped[:_SKIPS_SHOWN]:
-            print(f"cwsrs: {message}", file=sys.stderr)
-        plural = "s" if len(skipped) > 1 else ""
-        print(f"cwsrs: skipped {len(skipped)} broken sentence{plural}", file=sys.stderr)
+from .arguments import Argument, Option
+from .skipping import SkipBroken, report_skipped
 
 
 def convert(
@@ -46,9 +30,8 @@ def convert(
     """
     from .. import formats
 
-    if output != STANDARD_STREAM:
-        # A conversion can drop tags and trees, so it never replaces its source.
-        check_writable(output, [*corpus, *formats.corpus_files(corpus, files)])
+    # A conversion can drop tags and trees, so it never replaces its source.
+    check_writable(output, [*corpus, *formats.corpus_files(corpus, files)])
     skipped: list[str] | None = [] if skip_broken else None
     sentences = formats.read_corpus(
         corpus, format, encoding=encoding, tags=tags, files=files, skipped=skipped

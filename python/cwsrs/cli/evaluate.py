@@ -3,14 +3,13 @@
 import json
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 from .._core import Error
 from .._io import models
 from .._io.reading import read_words
 from ..segmenter import Segmenter
 from . import options
-from .convert import SkipBroken, report_skipped
+from .arguments import Argument, Option
+from .skipping import SkipBroken, report_skipped
 
 if TYPE_CHECKING:
     from ..evaluation import Scores

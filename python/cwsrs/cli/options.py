@@ -29,7 +29,8 @@ Format = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="bakeoff, pd, ctb-seg, ctb-pos, ctb-tree, conllu or bmes. Default: detected.",
+        help="bakeoff, slashes, pd, ctb-seg, ctb-pos, ctb-tree, conllu, vertical, bmes or bi. "
+        "Default: detected.",
     ),
 ]
 TagColumn = Annotated[
@@ -38,6 +39,6 @@ TagColumn = Annotated[
 ]
 Files = Annotated[
     str | None,
-    Option(metavar="RANGES", help="Of a chtb_* folder: train, dev, test, or such as 1-270,400."),
+    Option(metavar="RANGES", help="Of chtb_* files: train, dev, test, or such as 1-270,400."),
 ]
 Json = Annotated[bool, Option("--json", help="Write JSON.")]

@@ -1,6 +1,6 @@
 """The work of `cwsrs segment`."""
 
-# ruff: noqa: PTH113, PTH122
+# ruff: noqa: PTH113
 # Importing pathlib would slow the start of `cwsrs segment`.
 
 import codecs
@@ -11,11 +11,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 
-from .._core import Error
 from .._io.progress import Progress
-from .._io.reading import STANDARD_STREAM, blocks
+from .._io.reading import STANDARD_STREAM, Blocks, blocks, display_name
 from .._io.writing import is_stream, open_output
 from ..segmenter import Segmenter
+
+Write = Callable[[bytes], object]
+# How the core is to write: see `rust/py/stream.rs`.
+Layout = dict[str, object]
 
 _QUIET_SECONDS = 1.0
 
@@ -39,18 +42,7 @@ class _Meter:
             self._progress.update("segmenting", self._done, self._total, status)
 
 
-def _table_kind(files: list[str], given: str | None) -> str:
-    kinds = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".tsv": "tsv", ".tab": "tsv"}
-    suffixes = (os.path.splitext(file.lower().removesuffix(".gz"))[1] for file in files)
-    found = {given or kinds.get(suffix, "csv") for suffix in suffixes}
-    if len(found) > 1:
-        raise Error("the files are tables of different kinds; segment each kind by itself")
-    return found.pop()
-
-
-def _with_bom(
-    write: Callable[[bytes], object], wanted: Callable[[], bool]
-) -> Callable[[bytes], object]:
+def _with_bom(write: Write, wanted: Callable[[], bool]) -> Write:
     """`write`, with a byte order mark first if one is `wanted` by then."""
     boms = (codecs.BOM_UTF8 for _ in range(1) if wanted())
     return lambda data: write(next(boms, b"") + data)
@@ -74,7 +66,7 @@ class Run:
         self._threads, self._pos = threads, pos
 
     @contextmanager
-    def _open(self) -> Iterator[tuple[Callable[[bytes], object], _Meter]]:
+    def _open(self) -> Iterator[tuple[Write, _Meter]]:
         """A function that writes to the output at once, and the meter to tell what is read."""
         # A bar would garble text that is being typed or shown on the same terminal.
         typed = STANDARD_STREAM in self._files and sys.stdin.isatty()
@@ -87,34 +79,39 @@ class Run:
 
             yield write, _Meter(self._files, progress)
 
-    def lines(self, layout: str) -> None:
+    def _stream(
+        self, name: str, rest: Blocks, first_line: int, layout: Layout, write: Write
+    ) -> None:
+        source, request = (display_name(name), rest, first_line), "tag" if self._pos else "cut"
+        self._segmenter._engine.stream(source, write, layout, self._threads, request, ())
+
+    def lines(self, name: str) -> None:
+        layout: Layout = {"name": name, "delimiter": self._delimiter}
+        if name == "conllu":
+            from ..tags import universal
+
+            layout["universal"] = universal
         with self._open() as (write, meter):
             source = chain.from_iterable(blocks(f, self._encoding, meter) for f in self._files)
-            engine = self._segmenter._engine
-            engine.stream(source, write, layout, self._delimiter, self._threads, self._pos)
+            self._stream(self._files[0], source, 1, layout, write)
 
     def tables(self, column: str, new_column: str, input_format: str | None) -> None:
-        from ..tables import delimited, job, jsonl
+        from . import tables
 
-        kind = _table_kind(self._files, input_format)
+        kind = tables.table_kind(self._files, input_format)
         # Excel reads UTF-8 only after a byte order mark. A file that came from it gets one.
         for_excel = kind != "jsonl" and not is_stream(self._output)
         legacy = not self._encoding.lower().startswith("utf")
         with self._open() as (write, meter):
             send = _with_bom(write, lambda: for_excel and (legacy or meter.has_bom))
-            work = job.Job(
-                self._segmenter,
-                column,
-                new_column,
-                self._pos,
-                self._threads,
-                self._encoding,
-                send,
-                meter,
-            )
-            table = delimited.TableWriter(work, kind, self._delimiter)
+            table: tables.JsonTable | tables.DelimitedTable
+            if kind == "jsonl":
+                table = tables.JsonTable(column, new_column)
+            else:
+                insisted = input_format is not None
+                table = tables.DelimitedTable(
+                    column, new_column, kind, insisted, self._delimiter, send
+                )
             for file in self._files:
-                if kind == "jsonl":
-                    jsonl.add_field(work, file)
-                else:
-                    table.add_file(file)
+                source = blocks(file, self._encoding, meter, keep_endings=kind != "jsonl")
+                self._stream(file, *table.read_head(file, source), send)

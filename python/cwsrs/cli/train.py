@@ -5,9 +5,10 @@ from typing import Annotated
 from .._io.writing import check_writable
 from . import options
 from .arguments import Argument, Option
+from .skipping import SkipBroken, report_skipped
 
 # These say how to read the corpora. Every other option goes to `cwsrs.train` under its own name.
-_READING = ("corpus", "dev", "format", "tags", "files", "dev_files")
+_READING = ("corpus", "dev", "format", "tags", "files", "dev_files", "skip_broken")
 
 
 def _path(help: str) -> Option:
@@ -58,6 +59,7 @@ def train(
     dev_files: Annotated[str | None, Option(metavar="RANGES", help="--files for --dev.")] = None,
     encoding: options.Encoding = "utf-8",
     dict_encoding: options.DictEncoding = None,
+    skip_broken: SkipBroken = False,
 ) -> None:
     """Train a model on a segmented corpus. Options left out take the preset's values.
 
@@ -70,9 +72,14 @@ def train(
     given = {name: v for name, v in locals().items() if v is not None and name not in _READING}
     from .. import formats, training
 
+    skipped: list[str] | None = [] if skip_broken else None
+
     def read(paths: str | list[str], files: str | None) -> formats.Corpus:
-        return formats.read_corpus(paths, format, encoding=encoding, tags=tags, files=files)
+        return formats.read_corpus(
+            paths, format, encoding=encoding, tags=tags, files=files, skipped=skipped
+        )
 
     check_writable(output, [*corpus, dev])
     held_out = read(dev, dev_files) if dev else None
     training.train(read(corpus, files), dev=held_out, progress=True, **given)
+    report_skipped(skipped)

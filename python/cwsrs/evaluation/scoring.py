@@ -162,7 +162,7 @@ def score(
         lenient: Match the words of sentences whose characters differ, rather than refuse them.
     """
     if isinstance(words, str | os.PathLike):
-        words = read_words(words)
+        words = read_words(words, option=None)
     golds, systems = sentences(gold), sentences(system)
     tally = _Tally(None if words is None else frozenset(words))
     for wanted, got in zip(golds, systems, strict=False):

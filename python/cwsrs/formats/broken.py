@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from .._core import Error
-from .._io.reading import StrPath, _decoder
+from .._io.decoding import decoder_for
+from .._io.reading import StrPath
 from .._io.reading import lines as read_lines
 from .ctb import lines_by_tree
 from .markup import without_markup
@@ -20,11 +21,11 @@ _UNDECODED_LINE = re.compile("[\0-\x7f\uf780-\uf7ff]*")
 
 def lines_with_replacement(path: StrPath, encoding: str) -> Iterator[Line]:
     """The lines. One that cannot be decoded keeps its ASCII, so brackets and markup still count."""
-    _decoder(encoding)  # an unknown encoding is an error, not a broken line
+    decoder_for(encoding)  # an unknown encoding is an error, not a broken line
     for number, line in read_lines(path, _ANY_BYTES):
         # A byte order mark overrides any encoding, and then the line is already decoded.
         if not line.isascii() and _UNDECODED_LINE.fullmatch(line):
-            raw, decoder = line.encode("utf-16-le")[::2], _decoder(encoding)
+            raw, decoder = line.encode("utf-16-le")[::2], decoder_for(encoding)
             try:
                 line = (decoder.decode(raw) + decoder.decode(b"")).decode()
             except Error:

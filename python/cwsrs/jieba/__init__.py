@@ -107,9 +107,7 @@ class Tokenizer:
         use_paddle: bool = False,
     ) -> list[str]:
         text = strdecode(sentence)
-        if cut_all:
-            return [text[start:end] for start, end in self.engine.search(text, True)]
-        return self.engine.cut(text)
+        return self.engine.known_words(text, True) if cut_all else self.engine.cut(text)
 
     def cut(
         self,
@@ -121,7 +119,7 @@ class Tokenizer:
         yield from self.lcut(sentence, cut_all, HMM, use_paddle)
 
     def lcut_for_search(self, sentence: str | bytes, HMM: bool = True) -> list[str]:
-        return [word for word, _, _ in self.tokenize(strdecode(sentence), "search", HMM)]
+        return self.engine.known_words(strdecode(sentence), False)
 
     def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
         yield from self.lcut_for_search(sentence, HMM)
@@ -131,13 +129,8 @@ class Tokenizer:
     ) -> Iterator[tuple[str, int, int]]:
         if not isinstance(unicode_sentence, str):
             raise ValueError("tokenize takes a str")
-        if mode == "default":
-            end = 0
-            for word in self.engine.cut(unicode_sentence):
-                yield word, end, (end := end + len(word))
-        else:
-            for start, end in self.engine.search(unicode_sentence, False):
-                yield unicode_sentence[start:end], start, end
+        found = self.engine.tokenize(unicode_sentence, False, mode != "default", False, False, ())
+        yield from map(tuple, found)
 
 
 dt = Tokenizer()

@@ -1,0 +1,149 @@
+//! Turning the texts of a file into words, which a format then writes.
+
+use std::ops::Range;
+
+use super::huge::HUGE_TEXT;
+use crate::error::Result;
+use crate::segment::{Request, Scratch, Segmenter, Spans};
+use crate::text::decode_utf8;
+
+/// A token as a format sees it.
+pub struct Word<'a> {
+    /// The text from the word's start to the text's end.
+    rest: &'a str,
+    len: usize,
+    /// Where it is in the text, in characters.
+    pub span: Range<usize>,
+    /// An index into the segmenter's tags.
+    pub tag: Option<usize>,
+}
+
+impl<'a> Word<'a> {
+    #[inline]
+    pub fn text(&self) -> &'a str {
+        &self.rest[..self.len]
+    }
+
+    /// Where it is in the `text` that was cut, in bytes.
+    pub fn byte_range(&self, text: &str) -> Range<usize> {
+        let start = text.len() - self.rest.len();
+        start..start + self.len
+    }
+
+    pub fn next_character(&self) -> Option<char> {
+        self.rest[self.len..].chars().next()
+    }
+
+    /// Plainly: `out.extend_from_slice(self.text().as_bytes())`. A copy of a fixed size takes no
+    /// call, so a short word is copied with what follows it, which is then dropped.
+    #[inline]
+    pub fn write(&self, out: &mut Vec<u8>) {
+        match self.rest.as_bytes().first_chunk::<16>() {
+            Some(sixteen) if self.len <= 16 => {
+                out.extend_from_slice(sixteen);
+                out.truncate(out.len() - 16 + self.len);
+            }
+            _ => out.extend_from_slice(self.text().as_bytes()),
+        }
+    }
+}
+
+/// What lets a huge text take little memory: its tokens come a part at a time, and the output is
+/// written in between.
+pub struct Streaming<'a> {
+    #[allow(clippy::type_complexity)]
+    pub segment: &'a dyn Fn(&str, &mut dyn FnMut(&Spans) -> Result<()>) -> Result<()>,
+    /// Write the bytes, and clear them.
+    pub flush: &'a dyn Fn(&mut Vec<u8>) -> Result<()>,
+}
+
+pub struct Cutter<'a> {
+    segmenter: &'a Segmenter,
+    request: Request<'a>,
+    streaming: Option<Streaming<'a>>,
+    scratch: &'a mut Scratch,
+    codes: Vec<u32>,
+    offsets: Vec<u32>,
+    tokens: Spans,
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(
+        (segmenter, request): (&'a Segmenter, Request<'a>),
+        streaming: Option<Streaming<'a>>,
+        scratch: &'a mut Scratch,
+    ) -> Self {
+        let (codes, offsets, tokens) = Default::default();
+        Self { segmenter, request, streaming, scratch, codes, offsets, tokens }
+    }
+
+    /// Append part of the input to `out`. If it is huge, it is written as it goes.
+    pub fn copy(&self, bytes: &[u8], out: &mut Vec<u8>) -> Result<()> {
+        for some in bytes.chunks(HUGE_TEXT) {
+            out.extend_from_slice(some);
+            if let Some(streaming) = self.streaming.as_ref().filter(|_| out.len() > HUGE_TEXT) {
+                (streaming.flush)(out)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Call `write` with each word of `text`. What is in `out` may be written and cleared between
+    /// two calls.
+    #[inline]
+    pub fn cut(
+        &mut self,
+        text: &str,
+        out: &mut Vec<u8>,
+        mut write: impl FnMut(Word, &mut Vec<u8>),
+    ) -> Result<()> {
+        if let Some(streaming) = self.streaming.as_ref().filter(|_| text.len() > HUGE_TEXT) {
+            return stream(streaming, text, out, &mut write);
+        }
+        decode_utf8(text, &mut self.codes, &mut self.offsets)?;
+        self.tokens.clear();
+        self.segmenter.segment(&self.codes, self.request, self.scratch, &mut self.tokens)?;
+        each_word(text, &self.tokens, |at| self.offsets[at] as usize, |word| write(word, out));
+        Ok(())
+    }
+}
+
+/// `byte` turns a position in characters into one in bytes.
+#[inline]
+fn each_word(
+    text: &str,
+    tokens: &Spans,
+    byte: impl Fn(usize) -> usize,
+    mut visit: impl FnMut(Word),
+) {
+    for (index, span) in tokens.iter().enumerate() {
+        let (start, end) = (byte(span.start), byte(span.end));
+        let tag = tokens.tags.get(index).map(|&tag| tag.into());
+        visit(Word { rest: &text[start..], len: end - start, span, tag });
+    }
+}
+
+fn stream(
+    streaming: &Streaming,
+    text: &str,
+    out: &mut Vec<u8>,
+    write: &mut dyn FnMut(Word, &mut Vec<u8>),
+) -> Result<()> {
+    // A position in characters and in bytes, which moves along the text with the tokens.
+    let cursor = std::cell::Cell::new((0, 0));
+    let byte = |wanted: usize| {
+        let (character, byte) = cursor.get();
+        let moved = if wanted >= character {
+            let ahead = text[byte..].char_indices().nth(wanted - character);
+            ahead.map_or(text.len(), |(at, _)| byte + at)
+        } else {
+            text[..byte].char_indices().nth_back(character - wanted - 1).map_or(0, |(at, _)| at)
+        };
+        cursor.set((wanted, moved));
+        moved
+    };
+    (streaming.segment)(text, &mut |tokens| {
+        each_word(text, tokens, byte, |word| write(word, out));
+        (streaming.flush)(out)
+    })
+}

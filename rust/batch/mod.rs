@@ -1,0 +1,13 @@
+//! Many texts on many threads, in order and in bounded memory.
+
+pub mod columns;
+pub mod cutter;
+mod huge;
+mod pipeline;
+mod pool;
+pub mod render;
+pub mod stream;
+pub mod tables;
+
+pub use pipeline::{Host, Next, Pipeline};
+pub use pool::Threads;

@@ -1,0 +1,182 @@
+//! A model's lexicon: the further lookup tables of section 2.1. Each *source* gives some strings of one to six
+//! characters a value: a word list, a surname list, a bucket of boundary entropy.
+//!
+//! Where such a string occurs, its value selects one row of weights for each character that it
+//! covers and for its neighbours, and these rows are added to the hidden layer.
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, ensure};
+use crate::kernel::FingerprintTable;
+
+pub const LONGEST: usize = 6;
+pub const MAX_SOURCES: usize = 64;
+
+/// How many neighbours on each side get a feature row from a match of `len` characters.
+pub const fn margin(len: usize) -> usize {
+    if len == 1 { 2 } else { 1 }
+}
+
+/// How many characters get a row from it in all.
+pub const fn reach(len: usize) -> usize {
+    len + 2 * margin(len)
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub name: String,
+    /// Whether its strings are words, which search mode may report.
+    pub words: bool,
+    /// Its values are 1 to this; 0 stands for a string that it lacks.
+    pub values: u16,
+    pub shortest: usize,
+    pub longest: usize,
+}
+
+impl Source {
+    fn rows_before(&self, len: usize) -> usize {
+        (self.shortest..len).map(reach).sum()
+    }
+
+    pub fn rows(&self) -> usize {
+        usize::from(self.values) * self.rows_before(self.longest + 1)
+    }
+}
+
+/// For a string of `len` characters with these values, the first row of weights from each source
+/// that has it. The `reach(len)` rows of one source are consecutive.
+pub fn first_rows<'a>(
+    sources: &'a [Source],
+    len: usize,
+    values: &'a [u16],
+) -> impl Iterator<Item = usize> + 'a {
+    let mut next = 0;
+    sources.iter().zip(values).filter_map(move |(source, &value)| {
+        let base = next;
+        next += source.rows();
+        let value = usize::from(value).checked_sub(1)?;
+        Some(base + value * source.rows_before(source.longest + 1) + source.rows_before(len))
+    })
+}
+
+/// The strings of one length. Those with the same value in every source share a *class*.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Strings {
+    /// Character ids, string after string, sorted.
+    pub ids: Vec<u16>,
+    pub classes: Vec<u16>,
+    /// Per class, the value in each source.
+    pub values: Vec<u16>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lexicon {
+    pub sources: Vec<Source>,
+    /// Item `i` holds the strings of `i + 1` characters.
+    pub by_length: [Strings; LONGEST],
+}
+
+impl Lexicon {
+    /// From distinct strings, each with its value in every source.
+    pub fn new(sources: Vec<Source>, mut entries: Vec<(&[u16], &[u16])>) -> Result<Self> {
+        entries.retain(|(_, values)| values.iter().any(|&value| value > 0));
+        entries.sort_unstable();
+        let mut by_length: [Strings; LONGEST] = Default::default();
+        let mut classes: [HashMap<&[u16], usize>; LONGEST] = Default::default();
+        for (string, values) in entries {
+            let (strings, classes) =
+                (&mut by_length[string.len() - 1], &mut classes[string.len() - 1]);
+            let fresh = classes.len();
+            let class = *classes.entry(values).or_insert(fresh);
+            if class == fresh {
+                strings.values.extend(values);
+            }
+            ensure!(
+                class < FingerprintTable::MAX_CLASSES,
+                Input,
+                "the word lists overlap in more than {} ways; merge some of them",
+                FingerprintTable::MAX_CLASSES
+            );
+            strings.ids.extend(string);
+            strings.classes.push(class as u16);
+        }
+        Ok(Self { sources, by_length })
+    }
+
+    /// The rows of weights that a network over this lexicon has.
+    pub fn rows(&self) -> usize {
+        self.sources.iter().map(Source::rows).sum()
+    }
+
+    pub fn class_count(&self, len: usize) -> usize {
+        self.by_length[len - 1].values.len().checked_div(self.sources.len()).unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn values(&self, len: usize, class: usize) -> &[u16] {
+        &self.by_length[len - 1].values[class * self.sources.len()..][..self.sources.len()]
+    }
+
+    /// Every string with its values.
+    pub fn entries(&self) -> impl Iterator<Item = (&[u16], &[u16])> {
+        (1..=LONGEST).flat_map(move |len| {
+            let strings = &self.by_length[len - 1];
+            let classes = strings.classes.iter().map(move |&class| self.values(len, class.into()));
+            strings.ids.chunks_exact(len).zip(classes)
+        })
+    }
+
+    /// The values of exactly this string.
+    pub fn find(&self, string: &[u16]) -> Option<&[u16]> {
+        let len = string.len();
+        let strings = self.by_length.get(len.checked_sub(1)?)?;
+        let (mut low, mut high) = (0, strings.classes.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            match strings.ids[middle * len..][..len].cmp(string) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Greater => high = middle,
+                std::cmp::Ordering::Equal => {
+                    return Some(self.values(len, strings.classes[middle].into()));
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether a string with these values is a word of some list.
+    pub fn is_word(&self, values: &[u16]) -> bool {
+        self.sources.iter().zip(values).any(|(source, &value)| source.words && value > 0)
+    }
+
+    /// Check a lexicon from a file, so that every row it selects exists.
+    pub fn validate(&self, ids: usize) -> Result<()> {
+        ensure!(self.sources.len() <= MAX_SOURCES, Model, "more than {MAX_SOURCES} lookup tables");
+        for source in &self.sources {
+            let lengths = 1 <= source.shortest && source.shortest <= source.longest;
+            ensure!(lengths && source.longest <= LONGEST, Model, "a lookup table has bad lengths");
+        }
+        for (strings, len) in self.by_length.iter().zip(1..) {
+            let classes = self.class_count(len);
+            let fits = |(&value, source): (&u16, &Source)| {
+                value == 0
+                    || value <= source.values && (source.shortest..=source.longest).contains(&len)
+            };
+            let below = |values: &[u16], bound: usize| {
+                values.is_empty()
+                    || usize::from(values.iter().fold(0, |top, &v| v.max(top))) < bound
+            };
+            ensure!(
+                classes <= FingerprintTable::MAX_CLASSES
+                    && strings.ids.len() == strings.classes.len() * len
+                    && below(&strings.ids, ids)
+                    && below(&strings.classes, classes)
+                    && strings.values.iter().zip(self.sources.iter().cycle()).all(fits),
+                Model,
+                "the lexicon's strings of {len} characters are damaged"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,188 @@
+//! The compiled model: from character ids to tag scores, and from those to words.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::scorer::{Input, Scorer};
+use super::tagger::Tagger;
+use crate::kernel::Kernel;
+use crate::lattice::{BoundaryDecoder, ENDS, STARTS, Trace, Viterbi};
+use crate::lexicon::Index;
+use crate::model::{StoredModel, Task};
+use crate::rules::{Gap, Marks};
+
+/// Immutable, and shared by every thread and segmenter that uses the model.
+pub struct Predictor {
+    pub stored: StoredModel,
+    scorer: Scorer,
+    decoder: BoundaryDecoder,
+    /// Compiled on first use, so that those who only cut do not pay for it.
+    tagger: OnceLock<Tagger>,
+    /// Whether characters are scored with the f32 network, to measure the integers against.
+    pub exact: bool,
+}
+
+/// The scores of a text's tags, and scratch space for making and decoding them.
+#[derive(Default)]
+pub struct Lattice {
+    /// The stretches of the text that were scored, and the position of each among the scores.
+    runs: Vec<Range<usize>>,
+    positions: Vec<usize>,
+    /// Per position, four scores for each label. It only grows.
+    pub(super) scores: Vec<[i32; 4]>,
+    input: Input,
+    trace: Trace,
+    viterbi: Viterbi,
+    floats: Vec<f32>,
+    path: Vec<u16>,
+}
+
+impl Predictor {
+    pub fn new(stored: StoredModel, kernel: Kernel, exact: bool) -> Self {
+        let scorer = Scorer::new(&stored, kernel);
+        let decoder = BoundaryDecoder::new(&scorer.network.output.transitions);
+        Self { stored, scorer, decoder, tagger: OnceLock::new(), exact }
+    }
+
+    pub fn kernel(&self) -> Kernel {
+        self.scorer.network.kernel
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.scorer.index
+    }
+
+    #[inline]
+    pub fn tagger(&self) -> Option<&Tagger> {
+        let stored = self.stored.tagger.as_ref()?;
+        let compile = || Tagger::new(stored, &self.stored.vocabulary, self.kernel());
+        Some(self.tagger.get_or_init(compile))
+    }
+
+    /// Whether these characters are, most likely, a word that the model knows.
+    #[inline]
+    pub fn knows(&self, ids: &[u16]) -> bool {
+        let lexicon = &self.stored.lexicon;
+        self.index()
+            .class(ids)
+            .is_some_and(|class| lexicon.is_word(lexicon.values(ids.len(), class)))
+    }
+
+    /// Score what the rules have left open. The network sees what whitespace separates as separate
+    /// sentences, and skips those with no free gap, unless it must give them joint tags.
+    #[inline]
+    pub fn score(&self, ids: &[u16], marks: &Marks, lattice: &mut Lattice) {
+        let Lattice { runs, positions, scores, input, .. } = lattice;
+        marks.runs(self.stored.task() == Task::Joint, runs);
+        positions.clear();
+        if runs.is_empty() {
+            return;
+        }
+        let mut count = 0;
+        for run in runs.iter() {
+            positions.push(count);
+            count += run.len() + self.scorer.separator();
+        }
+        let groups = self.scorer.network.groups();
+        if scores.len() < count * groups {
+            scores.resize(count * groups, [0; 4]);
+        }
+        if !self.exact {
+            return self.scorer.score(ids, runs, input, scores);
+        }
+        for (run, position) in runs.iter().zip(positions.iter()) {
+            let floats = self.stored.exact_scores(self.kernel(), &ids[run.clone()]);
+            for (score, float) in
+                scores[position * groups..].as_flattened_mut().iter_mut().zip(floats)
+            {
+                *score = (float * self.one()).round() as i32;
+            }
+        }
+    }
+
+    /// What a score of 1 in the f32 network is in the lattice.
+    pub(super) fn one(&self) -> f32 {
+        self.scorer.network.output.one
+    }
+
+    /// By how much, in nats, joining character `at` to the one before beats a cut. Only a free gap
+    /// has a finite margin.
+    #[inline]
+    pub fn join_margin(&self, at: usize, gap: Gap, lattice: &Lattice) -> f32 {
+        match gap {
+            Gap::Free => {}
+            Gap::Cut => return f32::NEG_INFINITY,
+            _ => return f32::INFINITY,
+        }
+        let (run, groups) =
+            (lattice.runs.partition_point(|run| run.end <= at), self.scorer.network.groups());
+        let own = &lattice.scores
+            [(lattice.positions[run] + at - lattice.runs[run].start) * groups..][..groups];
+        let best = |starts: usize| {
+            own.iter().fold(i32::MIN, |best, four| best.max(four[starts]).max(four[starts | ENDS]))
+        };
+        (best(0) - best(STARTS)) as f32 / self.one()
+    }
+
+    /// Replace `ends` by those of the best words that agree with the marks. A joint model replaces
+    /// `labels` too.
+    #[inline]
+    pub fn decode(
+        &self,
+        marks: &Marks,
+        lattice: &mut Lattice,
+        ends: &mut Vec<u32>,
+        labels: &mut Vec<u16>,
+    ) {
+        ends.clear();
+        if self.stored.task() == Task::Joint {
+            return self.decode_joint(marks, lattice, ends, labels);
+        }
+        let (len, mut next_gap) = (marks.traits().len(), 1);
+        for (run, &position) in lattice.runs.iter().zip(&lattice.positions) {
+            marks.push_cuts(next_gap..run.start + 1, ends);
+            let (scores, gaps) =
+                (&lattice.scores[position..][..run.len()], &marks.gaps[run.clone()]);
+            self.decoder.decode(scores, gaps, run.start as u32, &mut lattice.trace, ends);
+            next_gap = run.end;
+        }
+        marks.push_cuts(next_gap..len, ends);
+        ends.push(len as u32);
+    }
+
+    fn decode_joint(
+        &self,
+        marks: &Marks,
+        lattice: &mut Lattice,
+        ends: &mut Vec<u32>,
+        labels: &mut Vec<u16>,
+    ) {
+        let Lattice { runs, positions, scores, viterbi, floats, path, .. } = lattice;
+        let set = self.stored.tag_set();
+        // Whitespace has even scores.
+        floats.clear();
+        floats.resize(marks.traits().len() * set.tags(), 0.0);
+        let scale = self.one().recip();
+        for (run, position) in runs.iter().zip(positions.iter()) {
+            let own = &mut floats[run.start * set.tags()..run.end * set.tags()];
+            for (float, &score) in
+                own.iter_mut().zip(scores[position * set.labels..].as_flattened())
+            {
+                *float = score as f32 * scale;
+            }
+        }
+        let marked = floats.chunks_exact_mut(set.tags()).zip(&marks.gaps).skip(1);
+        for (own, &gap) in marked.filter(|&(_, &gap)| gap != Gap::Free) {
+            let forbidden = if gap == Gap::Cut { 0 } else { STARTS };
+            for four in own.chunks_exact_mut(4) {
+                (four[forbidden], four[forbidden | ENDS]) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
+            }
+        }
+        viterbi.decode(set, floats, &self.stored.network.transitions, path);
+        labels.clear();
+        for (&tag, end) in path.iter().zip(1..).filter(|&(&tag, _)| usize::from(tag) & ENDS != 0) {
+            ends.push(end);
+            labels.push(tag / 4);
+        }
+    }
+}

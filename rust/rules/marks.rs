@@ -1,0 +1,153 @@
+//! What the rules have found in a text.
+
+use std::ops::Range;
+
+use crate::kernel::{Eight, find_first, push_set_bits};
+use crate::text::Traits;
+
+/// What is known of the gap before a character. A later variant overrides an earlier one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Gap {
+    /// The model decides.
+    #[default]
+    Free,
+    Cut,
+    /// Joined, unless a user word or pattern ends here: the hyphen in `Python-based`.
+    Link,
+    /// Inside a word, number, address or pattern.
+    Join,
+    /// Inside a grapheme cluster.
+    Glue,
+}
+
+impl From<Gap> for u8 {
+    #[inline(always)]
+    fn from(gap: Gap) -> u8 {
+        gap as u8
+    }
+}
+
+/// The kinds of token whose tag follows from how they look.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Shape {
+    /// Any other token.
+    #[default]
+    None,
+    Space,
+    Symbol,
+    /// Of letters, not of Han characters.
+    Word,
+    Address,
+    Number,
+    Time,
+}
+
+impl Shape {
+    pub const COUNT: usize = Self::Time as usize + 1;
+}
+
+/// Each list has an item for each character and one for the end of the text. It then goes on for
+/// at least [`Self::PADDING`], so that loops can take whole chunks.
+#[derive(Default)]
+pub struct Marks {
+    pub(super) len: usize,
+    /// With no trait past the text.
+    pub(super) traits: Vec<Traits>,
+    pub gaps: Vec<Gap>,
+    /// The shape and the length of what a rule has recognised from here.
+    pub(super) shapes: Vec<Shape>,
+    pub(super) lengths: Vec<u16>,
+    /// Scratch space for finding grapheme clusters.
+    pub(super) utf8: String,
+}
+
+/// Make `span` one token, as far as stronger marks at its edges allow.
+#[inline]
+pub fn isolate(gaps: &mut [Gap], span: Range<usize>) {
+    for edge in [span.start, span.end] {
+        if gaps[edge] < Gap::Join {
+            gaps[edge] = Gap::Cut;
+        }
+    }
+    join(gaps, span);
+}
+
+/// Forbid a cut inside `span`.
+#[inline]
+pub(super) fn join(gaps: &mut [Gap], span: Range<usize>) {
+    gaps[span].iter_mut().skip(1).for_each(|gap| *gap = Gap::Join.max(*gap));
+}
+
+impl Marks {
+    pub(super) const PADDING: usize = 32;
+
+    #[inline]
+    pub fn traits(&self) -> &[Traits] {
+        &self.traits[..self.len]
+    }
+
+    #[inline]
+    pub(super) fn raise(&mut self, at: usize, gap: Gap) {
+        self.gaps[at] = self.gaps[at].max(gap);
+    }
+
+    #[inline]
+    pub(super) fn set_shape(&mut self, span: Range<usize>, shape: Shape) {
+        self.shapes[span.start] = shape;
+        self.lengths[span.start] = span.len().try_into().unwrap_or(u16::MAX);
+    }
+
+    /// The shape of a token that is exactly what a rule has recognised.
+    #[inline]
+    pub fn shape_of(&self, token: Range<usize>) -> Shape {
+        let len = token.end.wrapping_sub(token.start).min(u16::MAX.into());
+        let (shape, exact) =
+            (self.shapes[token.start], usize::from(self.lengths[token.start]) == len);
+        std::hint::select_unpredictable(exact, shape, Shape::None)
+    }
+
+    /// Add what patterns have marked, which is `Cut` at a match's edges and `Join` inside.
+    pub fn add_matches(&mut self, matched: &[Gap]) {
+        for (gap, &new) in self.gaps.iter_mut().zip(matched) {
+            *gap = if new == Gap::Cut && *gap == Gap::Link { new } else { new.max(*gap) };
+        }
+    }
+
+    /// Replace `runs` by the stretches between whitespace that have a free gap inside or, with
+    /// `settled_too`, by all of them.
+    #[inline]
+    pub fn runs(&self, settled_too: bool, runs: &mut Vec<Range<usize>>) {
+        let spaces = |eight: Eight| eight.matching(Traits::KIND, Traits::SPACE);
+        let free = |eight: Eight| eight.matching(7, Gap::Free.into());
+        runs.clear();
+        let mut done = 0;
+        loop {
+            let inside = match settled_too {
+                true => find_first(&self.traits, done..self.len, |eight| !spaces(eight)),
+                false => find_first(&self.gaps, done + 1..self.len, free),
+            };
+            if inside == self.len {
+                return;
+            }
+            let before = self.traits[done..inside].iter().rev().take_while(|t| !t.is_space());
+            let start = inside - before.count();
+            done = find_first(&self.traits, inside..self.len, spaces);
+            runs.push(start..done);
+        }
+    }
+
+    /// Append each position in `range` whose gap is cut.
+    #[inline]
+    pub fn push_cuts(&self, range: Range<usize>, ends: &mut Vec<u32>) {
+        for first in range.clone().step_by(64) {
+            let count = (range.end - first).min(64);
+            let bits = (0..count).step_by(8).fold(0, |bits, at| {
+                bits | u64::from(Eight::load(&self.gaps, first + at).matching(7, Gap::Cut.into()))
+                    << at
+            });
+            push_set_bits(bits & u64::MAX >> (64 - count), first as u32, ends);
+        }
+    }
+}

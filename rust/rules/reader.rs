@@ -1,0 +1,84 @@
+//! A text as the recognisers of addresses, numbers and words read it.
+//!
+//! Each of them consumes what it reads or looks a bounded distance ahead, which keeps a scan linear.
+
+use std::ops::Range;
+
+use super::marks::{Gap, Marks, isolate, join};
+use crate::kernel::find_first;
+use crate::text::class::narrow;
+use crate::text::{Traits, character};
+
+pub struct Reader<'a> {
+    pub text: &'a [u32],
+    pub marks: &'a mut Marks,
+}
+
+impl Reader<'_> {
+    /// The character at `at` if it is ASCII; otherwise, and past the end, NUL.
+    #[inline]
+    pub fn ascii(&self, at: usize) -> u8 {
+        self.text.get(at).map_or(0, |&code| if code < 128 { code as u8 } else { 0 })
+    }
+
+    /// The character at `at` as it is; NUL past the end.
+    #[inline]
+    pub fn raw(&self, at: usize) -> char {
+        self.text.get(at).map_or('\0', |&code| character(code))
+    }
+
+    /// The character at `at` with its width folded; NUL past the end.
+    #[inline]
+    pub fn narrow(&self, at: usize) -> char {
+        self.text.get(at).map_or('\0', |&code| character(narrow(code)))
+    }
+
+    /// No trait outside the text, so `at` may have wrapped below 0.
+    #[inline]
+    pub fn traits(&self, at: usize) -> Traits {
+        self.marks.traits().get(at).copied().unwrap_or_default()
+    }
+
+    /// The first position from `start`, at most `limit` further on, at which `test` fails.
+    #[inline]
+    pub fn skip(&self, start: usize, limit: usize, test: impl Fn(usize) -> bool) -> usize {
+        let end = self.text.len().min(start.saturating_add(limit));
+        (start..end).find(|&at| !test(at)).unwrap_or(end.max(start))
+    }
+
+    /// The end of the characters of one kind of [`Traits`] from `start`.
+    #[inline]
+    pub fn skip_kind(&self, start: usize, kind: u8) -> usize {
+        let rest = start..self.text.len().max(start);
+        find_first(&self.marks.traits, rest, |eight| !eight.matching(Traits::KIND, kind))
+    }
+
+    #[inline]
+    pub fn skip_digits(&self, start: usize) -> usize {
+        self.skip_kind(start, Traits::DIGIT)
+    }
+
+    /// The end of letters and digits, with their combining marks.
+    #[inline]
+    pub fn skip_alphanumerics(&self, start: usize) -> usize {
+        self.skip(self.skip_kind(start, Traits::ASCII_LETTER), usize::MAX, |at| {
+            self.traits(at).is_alphanumeric() || at > start && self.marks.gaps[at] == Gap::Glue
+        })
+    }
+
+    /// In any letter case. `prefix` is ASCII in lower case.
+    #[inline]
+    pub fn starts_with(&self, start: usize, prefix: &str) -> bool {
+        prefix.bytes().zip(start..).all(|(byte, at)| self.ascii(at).to_ascii_lowercase() == byte)
+    }
+
+    #[inline]
+    pub fn join(&mut self, span: Range<usize>) {
+        join(&mut self.marks.gaps, span);
+    }
+
+    #[inline]
+    pub fn isolate(&mut self, span: Range<usize>) {
+        isolate(&mut self.marks.gaps, span);
+    }
+}

@@ -1,0 +1,26 @@
+//! Policy: how a text is divided into pieces, and how the rules, the model, user words and
+//! patterns together make the tokens of each.
+
+mod draft;
+mod judge;
+mod patterns;
+mod pieces;
+mod request;
+mod search;
+mod segmenter;
+mod spans;
+mod stop_words;
+mod tagging;
+#[cfg(test)]
+mod tests;
+mod trie;
+mod user_words;
+mod worker;
+
+pub use pieces::{LONG_TEXT, OwnedPiece};
+pub use request::{Inner, Request};
+pub use segmenter::{Scratch, Segmenter};
+pub use spans::Spans;
+pub use stop_words::StopWords;
+pub use user_words::{MAX_USER_WORD, Rule, UserWord};
+pub use worker::{Token, Tokens, Worker};

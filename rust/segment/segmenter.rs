@@ -1,0 +1,335 @@
+//! A model with a user's words and patterns: text in, tokens out.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use super::draft::{Draft, Piece};
+use super::judge::{Judge, Verdict};
+use super::patterns::Pattern;
+use super::pieces::{LONG_TEXT, OwnedPiece, Pieces};
+use super::request::{Inner, Request};
+use super::search::InnerWords;
+use super::spans::Spans;
+use super::tagging::Tags;
+use super::trie::Found;
+use super::user_words::{Rule, UserSearch, UserWord, UserWords};
+use crate::error::{Result, ensure};
+use crate::predict::{Model, Predictor, Sentence, UNTAGGED};
+use crate::rules::{Gap, scan};
+use crate::text::{Traits, character, check_length};
+
+/// A model with your own words and patterns. Threads can share it, and a clone is cheap.
+#[derive(Clone)]
+pub struct Segmenter {
+    predictor: Arc<Predictor>,
+    user_words: Option<Arc<UserWords>>,
+    patterns: Arc<Vec<Pattern>>,
+    tags: Arc<Tags>,
+}
+
+/// The buffers of one thread. They grow to the size of a piece, and then a call allocates nothing.
+#[derive(Default)]
+pub struct Scratch {
+    draft: Draft,
+    search: UserSearch,
+    verdict: Verdict,
+    sentence: Sentence,
+    inner_words: InnerWords,
+}
+
+impl Scratch {
+    /// Lend out the buffers that this thread keeps.
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static KEPT: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
+        let mut scratch = KEPT.take().unwrap_or_default();
+        let result = work(&mut scratch);
+        KEPT.set(Some(scratch));
+        result
+    }
+}
+
+impl Segmenter {
+    /// The model alone, with no words or patterns yet.
+    pub fn new(model: &Model) -> Self {
+        let tags = Arc::new(Tags::new(model.tags()));
+        Self { predictor: model.0.clone(), user_words: None, patterns: Arc::default(), tags }
+    }
+
+    /// A segmenter with [the bundled model](Model::bundled).
+    #[cfg(feature = "bundled")]
+    pub fn bundled() -> Result<Self> {
+        Ok(Self::new(&Model::bundled()?))
+    }
+
+    /// Add a word of at most 256 characters. The time that it takes does not grow with the number
+    /// of words, unless a clone or a worker still shares those.
+    pub fn add_word(&mut self, word: UserWord) -> Result<()> {
+        self.add_code_points(&word.text, word.tag.as_deref(), word.rule)
+    }
+
+    /// Keep the matches of a pattern whole. It has the syntax of the `regex` crate.
+    ///
+    /// ```
+    /// let mut segmenter = cwsrs::Segmenter::bundled()?;
+    /// segmenter.add_pattern("#[^#]+#")?;
+    /// assert_eq!(segmenter.worker().cut("#好吃不贵#")?.len(), 1);
+    /// # Ok::<(), cwsrs::Error>(())
+    /// ```
+    pub fn add_pattern(&mut self, pattern: &str) -> Result<()> {
+        Arc::make_mut(&mut self.patterns).push(Pattern::new(pattern)?);
+        Ok(())
+    }
+
+    /// The model's tags, then those that only user words have.
+    pub fn tags(&self) -> &[String] {
+        &self.tags.names
+    }
+
+    pub(crate) fn add_code_points(
+        &mut self,
+        word: &[u32],
+        tag: Option<&str>,
+        rule: Rule,
+    ) -> Result<()> {
+        let tag = tag.map(|name| Arc::make_mut(&mut self.tags).id(name)).transpose()?;
+        Arc::make_mut(self.user_words.get_or_insert_default()).add(word, tag, rule)
+    }
+
+    /// Make room for user words of so many characters in all.
+    pub(crate) fn reserve_words(&mut self, words: usize, characters: usize) {
+        if words > 0 {
+            Arc::make_mut(self.user_words.get_or_insert_default()).reserve(words, characters);
+        }
+    }
+
+    /// Check that the model can answer the request.
+    #[inline]
+    pub(crate) fn check(&self, request: Request) -> Result<()> {
+        ensure!(
+            !request.tags || !self.predictor.stored.labels.is_empty(),
+            Input,
+            "this model has no part-of-speech tags; train one for the task pos or joint"
+        );
+        Ok(())
+    }
+
+    /// What the patterns say of each gap of a text; nothing if there are none.
+    fn match_patterns(&self, text: &str) -> Result<Vec<Gap>> {
+        let mut gaps = Vec::new();
+        if !self.patterns.is_empty() {
+            let len = text.chars().count() + 1;
+            gaps.try_reserve_exact(len)?;
+            gaps.resize(len, Gap::Free);
+            self.patterns.iter().try_for_each(|pattern| pattern.mark(text, &mut gaps))?;
+        }
+        Ok(gaps)
+    }
+
+    #[inline]
+    fn match_patterns_in_code_points(&self, text: &[u32]) -> Result<Vec<Gap>> {
+        if self.patterns.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (mut utf8, characters) = (String::new(), text.iter().map(|&code| character(code)));
+        utf8.try_reserve_exact(characters.clone().map(char::len_utf8).sum())?;
+        utf8.extend(characters);
+        self.match_patterns(&utf8)
+    }
+
+    /// The pieces of a long text, for [`Self::append_piece`].
+    pub(crate) fn pieces<'a>(
+        &'a self,
+        text: &'a [u32],
+    ) -> Result<impl Iterator<Item = OwnedPiece> + 'a> {
+        check_length(text.len())?;
+        let matched = self.match_patterns_in_code_points(text)?;
+        Ok(Pieces::new(text.iter().copied(), matched, self.user_words.as_deref()))
+    }
+
+    /// The same, decoded a piece at a time.
+    pub(crate) fn pieces_of_str<'a>(
+        &'a self,
+        text: &'a str,
+    ) -> Result<impl Iterator<Item = OwnedPiece> + 'a> {
+        check_length(text.chars().count())?;
+        let codes = text.chars().map(u32::from);
+        Ok(Pieces::new(codes, self.match_patterns(text)?, self.user_words.as_deref()))
+    }
+
+    /// Append the tokens of `text`. The request has been [checked](Self::check).
+    #[inline]
+    pub(crate) fn segment(
+        &self,
+        text: &[u32],
+        request: Request,
+        scratch: &mut Scratch,
+        tokens: &mut Spans,
+    ) -> Result<()> {
+        if text.len() > LONG_TEXT {
+            let mut append = |piece| self.append_piece(&piece, request, scratch, tokens);
+            return self.pieces(text)?.try_for_each(&mut append);
+        }
+        if !text.is_empty() {
+            let matched = &self.match_patterns_in_code_points(text)?;
+            self.segment_piece(Piece { text, matched }, request, scratch);
+            tokens.append(&scratch.draft.tokens, 0)?;
+        }
+        Ok(())
+    }
+
+    /// Append the tokens of a piece to those of the pieces before it.
+    pub(crate) fn append_piece(
+        &self,
+        piece: &OwnedPiece,
+        request: Request,
+        scratch: &mut Scratch,
+        tokens: &mut Spans,
+    ) -> Result<()> {
+        self.segment_piece(piece.as_piece(), request, scratch);
+        let first = tokens.len();
+        tokens.append(&scratch.draft.tokens, piece.offset)?;
+        if piece.continues {
+            tokens.merge_with_previous(first);
+        }
+        Ok(())
+    }
+
+    /// Every stage, in order. The result is in the draft.
+    fn segment_piece(&self, piece: Piece, request: Request, scratch: &mut Scratch) {
+        self.mark_and_score(piece, scratch);
+        self.decode(&mut scratch.draft);
+        if let Some(words) = &self.user_words {
+            self.apply_user_words(words, piece, scratch);
+        }
+        match request.tags {
+            true => self.tag(piece.text, scratch),
+            false => scratch.draft.tokens.tags.clear(),
+        }
+        if request.inner != Inner::None {
+            self.add_inner_words(piece.text, request, scratch);
+        }
+        if request.drop_whitespace || request.drop_punctuation {
+            drop_tokens(request, &mut scratch.draft);
+        }
+        if let Some(stop_words) = request.stop_words {
+            scratch.draft.tokens.retain(|token| !stop_words.contains(&piece.text[token]));
+        }
+    }
+
+    #[inline]
+    fn mark_and_score(&self, piece: Piece, Scratch { draft, search, .. }: &mut Scratch) {
+        self.predictor.stored.vocabulary.encode_into(piece.text, &mut draft.ids);
+        if let Some(words) = &self.user_words {
+            words.start(piece.text, search);
+        }
+        scan(piece.text, &mut draft.marks);
+        draft.marks.add_matches(piece.matched);
+        self.predictor.score(&draft.ids, &draft.marks, &mut draft.lattice);
+    }
+
+    #[inline]
+    fn decode(&self, Draft { marks, lattice, tokens, .. }: &mut Draft) {
+        self.predictor.decode(marks, lattice, &mut tokens.ends, &mut tokens.tags);
+        tokens.tile();
+    }
+
+    /// Weigh the user's words against the first cut, and decode again if some that win differ.
+    fn apply_user_words(&self, words: &UserWords, piece: Piece, scratch: &mut Scratch) {
+        let Scratch { draft, search, verdict, .. } = scratch;
+        words.finish(piece.text, search);
+        Judge { predictor: &self.predictor, words, search, piece, draft }.decide(verdict);
+        if !verdict.constraints.is_empty() {
+            // The marks are put back afterwards, since search mode looks inside user words.
+            let swap = |(at, gap): &mut (usize, Gap), draft: &mut Draft| {
+                std::mem::swap(gap, &mut draft.marks.gaps[*at]);
+            };
+            verdict.constraints.iter_mut().for_each(|constraint| swap(constraint, draft));
+            self.decode(draft);
+            verdict.constraints.iter_mut().rev().for_each(|constraint| swap(constraint, draft));
+        }
+    }
+
+    #[inline]
+    fn tag(&self, text: &[u32], Scratch { draft, search, verdict, sentence, .. }: &mut Scratch) {
+        self.tags.assign(&self.predictor, text, draft, sentence);
+        let Some(words) = &self.user_words else { return };
+        let Spans { starts, ends, tags } = &mut draft.tokens;
+        let mut retag = |index: usize, entry: &Found| {
+            if let Some(tag) = words.tag(entry, text).filter(|_| ends[index] == entry.end) {
+                tags[index] = tag;
+            }
+        };
+        for winner in &verdict.winners {
+            starts.binary_search(&winner.start).into_iter().for_each(|index| retag(index, winner));
+        }
+        let tokens = starts.iter().zip(ends.iter()).enumerate().filter(|_| words.has_han_singles);
+        for (index, (&start, _)) in tokens.filter(|&(_, (start, end))| end - start == 1) {
+            words.han_single(search, start as usize).inspect(|entry| retag(index, entry));
+        }
+    }
+
+    fn add_inner_words(&self, text: &[u32], request: Request, scratch: &mut Scratch) {
+        let Scratch { draft, search, sentence, inner_words, .. } = scratch;
+        let (predictor, user) =
+            (&*self.predictor, self.user_words.as_deref().map(|words| (words, &*search)));
+        inner_words.add(request.inner, predictor, user, text, draft);
+        // An inner word has no context of its own, so it is tagged as if it stood alone.
+        if let Some(tagger) = request.tags.then(|| predictor.tagger()).flatten() {
+            for &index in &inner_words.added {
+                tagger.push(&draft.ids, draft.tokens.get(index), index, sentence);
+                draft.tokens.tags[index] = UNTAGGED;
+                let lexicon = (predictor.index(), &predictor.stored.lexicon);
+                tagger.finish(lexicon, &draft.ids, sentence, &mut draft.tokens.tags);
+            }
+        }
+    }
+
+    /// Append the words that `text` is made of, which end at `ends` and are not empty, with tags.
+    pub(crate) fn tag_words(
+        &self,
+        text: &[u32],
+        mut ends: &[u32],
+        scratch: &mut Scratch,
+        tokens: &mut Spans,
+    ) -> Result<()> {
+        let mut start = 0;
+        while !ends.is_empty() {
+            let count = ends.partition_point(|&end| (end - start) as usize <= LONG_TEXT).max(1);
+            let own = ends.split_off(..count).unwrap_or_default();
+            // A word that is longer than a piece is tagged by its start.
+            let piece =
+                &text[start as usize..(own[count - 1] as usize).min(start as usize + LONG_TEXT)];
+            self.mark_and_score(Piece { text: piece, matched: &[] }, scratch);
+            let gaps = &mut scratch.draft.marks.gaps;
+            gaps[1..piece.len()].fill(Gap::Join);
+            own[..count - 1].iter().for_each(|&end| gaps[(end - start) as usize] = Gap::Cut);
+            self.decode(&mut scratch.draft);
+            if let Some(words) = &self.user_words {
+                words.finish(piece, &mut scratch.search);
+                scratch.verdict.winners.clone_from(&scratch.search.found);
+            }
+            self.tag(piece, scratch);
+            scratch.draft.tokens.ends[count - 1] = own[count - 1] - start;
+            tokens.append(&scratch.draft.tokens, start)?;
+            start = own[count - 1];
+        }
+        Ok(())
+    }
+}
+
+/// Drop the tokens that are all whitespace, or all punctuation, as the request asks.
+#[inline]
+fn drop_tokens(request: Request, Draft { marks, tokens, .. }: &mut Draft) {
+    let traits = marks.traits();
+    let blank = |traits: &Traits| request.drop_whitespace & traits.is_space();
+    let punctuation = |traits: &Traits| request.drop_punctuation & traits.has(Traits::PUNCTUATION);
+    tokens.retain(|token| {
+        let own = &traits[token];
+        let suspect = blank(&own[0]) | punctuation(&own[0]);
+        // Nearly every token is settled by its first character, with no branch to mispredict.
+        if suspect & (own.len() > 1) {
+            return !(own.iter().all(blank) || own.iter().all(punctuation));
+        }
+        !suspect
+    });
+}

@@ -1,0 +1,96 @@
+//! Tokens as positions in a text.
+
+use std::ops::Range;
+
+use crate::error::Result;
+
+/// Each token's start and end in characters, and its tag if tags were asked for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Spans {
+    pub starts: Vec<u32>,
+    pub ends: Vec<u32>,
+    pub tags: Vec<u16>,
+}
+
+impl Spans {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.starts.truncate(len);
+        self.ends.truncate(len);
+        self.tags.truncate(len);
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.truncate(0);
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Range<usize> {
+        self.starts[index] as usize..self.ends[index] as usize
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+        self.starts.iter().zip(&self.ends).map(|(&start, &end)| start as usize..end as usize)
+    }
+
+    #[inline]
+    pub fn push(&mut self, span: Range<usize>, tag: Option<u16>) {
+        self.starts.push(span.start as u32);
+        self.ends.push(span.end as u32);
+        self.tags.extend(tag);
+    }
+
+    /// Make the starts those of tokens that tile a text.
+    #[inline]
+    pub fn tile(&mut self) {
+        self.starts.clear();
+        self.starts.push(0);
+        self.starts.extend_from_slice(&self.ends);
+        self.starts.pop();
+    }
+
+    /// Append `other`, moved along by `offset`.
+    #[inline]
+    pub fn append(&mut self, other: &Self, offset: u32) -> Result<()> {
+        for (to, from) in [(&mut self.starts, &other.starts), (&mut self.ends, &other.ends)] {
+            to.try_reserve(from.len())?;
+            to.extend(from.iter().map(|position| position + offset));
+        }
+        self.tags.try_reserve(other.tags.len())?;
+        self.tags.extend_from_slice(&other.tags);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(Range<usize>) -> bool) {
+        let mut count = 0;
+        for index in 0..self.len() {
+            // Each is copied down, and overwritten if it is not to be kept: there is no branch.
+            let kept = keep(self.get(index));
+            (self.starts[count], self.ends[count]) = (self.starts[index], self.ends[index]);
+            if !self.tags.is_empty() {
+                self.tags[count] = self.tags[index];
+            }
+            count += usize::from(kept);
+        }
+        self.truncate(count);
+    }
+
+    /// Make token `index` one with the token before it, if they touch.
+    pub fn merge_with_previous(&mut self, index: usize) {
+        if (1..self.len()).contains(&index) && self.ends[index - 1] == self.starts[index] {
+            self.starts.remove(index);
+            self.ends.remove(index - 1);
+            if !self.tags.is_empty() {
+                self.tags.remove(index);
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Tags: their names, and giving one to each token.
+
+use foldhash::HashMap;
+
+use super::draft::Draft;
+use crate::error::{Result, ensure};
+use crate::predict::{Predictor, Sentence, Tagger, UNTAGGED};
+use crate::rules::Shape;
+
+const MAX_TAGS: usize = 4096;
+
+/// The tags that suit each shape of token, in the tag sets of People's Daily, the Chinese
+/// Treebank, Universal Dependencies and GSD. The first that a model has is used.
+const SHAPE_TAGS: [(Shape, &[&str]); 6] = [
+    (Shape::Space, &["w", "PU", "PUNCT", "SYM"]),
+    (Shape::Symbol, &["w"]),
+    (Shape::Word, &["nx"]),
+    (Shape::Address, &["nx", "URL", "X", "FW"]),
+    (Shape::Number, &["m", "CD", "NUM"]),
+    (Shape::Time, &["t", "NT"]),
+];
+
+#[derive(Clone)]
+pub struct Tags {
+    /// The model's tags, then one for whitespace if none suits, then those of user words alone.
+    pub names: Vec<String>,
+    of_the_model: usize,
+    ids: HashMap<String, u16>,
+    /// [`UNTAGGED`] where the model has no tag for a shape.
+    by_shape: [u16; Shape::COUNT],
+}
+
+impl Tags {
+    pub fn new(labels: &[String]) -> Self {
+        let (mut names, mut by_shape) = (labels.to_vec(), [UNTAGGED; Shape::COUNT]);
+        for (shape, suitable) in SHAPE_TAGS {
+            let found = suitable.iter().find_map(|name| labels.iter().position(|own| own == name));
+            by_shape[shape as usize] = found.map_or(UNTAGGED, |tag| tag as u16);
+        }
+        if !labels.is_empty() && by_shape[Shape::Space as usize] == UNTAGGED {
+            by_shape[Shape::Space as usize] = names.len() as u16;
+            names.push("space".into());
+        }
+        let ids = names.iter().cloned().zip(0..).collect();
+        Self { names, of_the_model: labels.len(), ids, by_shape }
+    }
+
+    /// The id of a tag, which is added if it is new. `NR` is the model's `nr` if it has no `NR`.
+    pub fn id(&mut self, name: &str) -> Result<u16> {
+        if let Some(&id) = self.ids.get(name) {
+            return Ok(id);
+        }
+        let mut own = self.names[..self.of_the_model].iter();
+        let id = own.position(|known| known.eq_ignore_ascii_case(name)).unwrap_or(self.names.len());
+        ensure!(id < MAX_TAGS, Input, "more than {MAX_TAGS} different tags");
+        if id == self.names.len() {
+            self.names.push(name.to_owned());
+        }
+        self.ids.insert(name.to_owned(), id as u16);
+        Ok(id as u16)
+    }
+
+    /// Tag the draft's tokens: by their shape where that settles it, and otherwise by the model. A
+    /// joint model has left its tags there already.
+    #[inline]
+    pub fn assign(
+        &self,
+        predictor: &Predictor,
+        text: &[u32],
+        draft: &mut Draft,
+        sentence: &mut Sentence,
+    ) {
+        let Draft { marks, tokens, .. } = draft;
+        let mut tags = std::mem::take(&mut tokens.tags);
+        let by_shape = tokens.iter().map(|token| self.by_shape[marks.shape_of(token) as usize]);
+        match predictor.tagger() {
+            None => {
+                let settled = tags.iter_mut().zip(by_shape).filter(|&(_, tag)| tag != UNTAGGED);
+                settled.for_each(|(own, tag)| *own = tag);
+            }
+            Some(tagger) => {
+                tags.clear();
+                tags.extend(by_shape);
+                if tags.contains(&UNTAGGED) {
+                    tag_lines(predictor, tagger, text, draft, sentence, &mut tags);
+                }
+            }
+        }
+        draft.tokens.tags = tags;
+    }
+}
+
+/// The tagger sees each line as a sentence, and no whitespace.
+#[inline]
+fn tag_lines(
+    predictor: &Predictor,
+    tagger: &Tagger,
+    text: &[u32],
+    Draft { marks, ids, tokens, .. }: &Draft,
+    sentence: &mut Sentence,
+    tags: &mut [u16],
+) {
+    let lexicon = (predictor.index(), &predictor.stored.lexicon);
+    for (index, token) in tokens.iter().enumerate() {
+        if marks.shape_of(token.clone()) != Shape::Space {
+            tagger.push(ids, token, index, sentence);
+        } else if text[token].contains(&u32::from('\n')) {
+            tagger.finish(lexicon, ids, sentence, tags);
+        }
+    }
+    tagger.finish(lexicon, ids, sentence, tags);
+}

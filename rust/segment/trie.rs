@@ -1,0 +1,277 @@
+//! Exact matching of many words: a trie whose edges lie in one hash table.
+//!
+//! The table is far larger than any cache and most steps fail, so a step is taken only once a
+//! small filter allows it: a shared one for a word's first two characters, and after that one in
+//! each edge for the characters that can follow.
+
+use crate::kernel::{Bits, prefer_huge_pages, prefetch};
+
+/// Nodes below this stand for a first character, whose code point they are, and need no edge.
+const FIRST_NODE: u32 = 0x11_0000;
+/// The parent of the words of one character.
+const ROOT: u32 = u32::MAX;
+
+/// All zeros is an empty slot.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Edge {
+    parent: u32,
+    code: u32,
+    child: u32,
+    next: Followers,
+}
+
+/// What can come after an edge: the end of a word, and a bit for the hash of each character.
+#[derive(Clone, Copy, Default)]
+struct Followers(u32);
+
+impl Followers {
+    const END: u32 = 1 << 31;
+
+    #[inline]
+    fn bit(code: u32) -> u32 {
+        1 << ((u64::from(code.wrapping_mul(0x9E37_79B1)) * 31) >> 32)
+    }
+
+    #[inline]
+    fn has(self, bit: u32) -> bool {
+        self.0 & bit != 0
+    }
+}
+
+#[derive(Clone)]
+pub struct Trie {
+    /// Open addressing, at most half full.
+    edges: Vec<Edge>,
+    /// A bit for the hash of each edge from the root or from a first character.
+    filter: Vec<u64>,
+    /// Per node from `FIRST_NODE`, the value of the word that ends there.
+    values: Vec<u32>,
+}
+
+/// A word of the trie in a text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Found {
+    pub start: u32,
+    pub end: u32,
+    node: u32,
+}
+
+impl Found {
+    #[inline]
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A search that has followed the text from `start` as far as `node`.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    start: u32,
+    node: u32,
+}
+
+#[inline]
+fn hash(node: u32, code: u32) -> u64 {
+    const CODE_BITS: u32 = 21;
+    ((u64::from(node) << CODE_BITS) ^ u64::from(code)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+/// The node that a word's edges start from, and the characters on them.
+#[inline]
+fn path(word: &[u32]) -> (u32, &[u32]) {
+    match word {
+        [first, rest @ ..] if !rest.is_empty() => (*first, rest),
+        _ => (ROOT, word),
+    }
+}
+
+impl Default for Trie {
+    fn default() -> Self {
+        Self { edges: vec![Edge::default()], filter: vec![0; 64], values: Vec::new() }
+    }
+}
+
+impl Trie {
+    /// Make room for so many more edges: a word takes at most one less than its length, or one.
+    pub fn reserve(&mut self, edges: usize) {
+        let slots = 2 * (self.values.len() + edges) + 1;
+        if slots <= self.edges.len() {
+            return;
+        }
+        let slots = slots.max(2 * self.edges.len());
+        let mut larger = Vec::with_capacity(slots);
+        prefer_huge_pages(&mut larger);
+        larger.resize(slots, Edge::default());
+        self.filter = vec![0; (slots / 48).next_power_of_two().max(64)];
+        for edge in std::mem::replace(&mut self.edges, larger) {
+            if edge.child != 0 {
+                self.place(edge);
+            }
+        }
+    }
+
+    /// Store a new edge, and return its slot.
+    fn place(&mut self, edge: Edge) -> usize {
+        if edge.parent < FIRST_NODE || edge.parent == ROOT {
+            let (index, bit) = self.filter_bit(edge.parent, edge.code);
+            self.filter[index] |= bit;
+        }
+        let slot = self.slot(edge.parent, edge.code);
+        self.edges[slot] = edge;
+        slot
+    }
+
+    /// Give a word, which is not empty, a value. Returns the one that it had.
+    pub fn insert(&mut self, word: &[u32], value: u32) -> Option<u32> {
+        let (mut node, codes) = path(word);
+        self.reserve(codes.len());
+        let mut was_word = false;
+        for (index, &code) in codes.iter().enumerate() {
+            let mut slot = self.slot(node, code);
+            if self.edges[slot].child == 0 {
+                let child = FIRST_NODE + self.values.len() as u32;
+                self.values.push(value);
+                slot = self.place(Edge { parent: node, code, child, next: Followers(0) });
+            }
+            let edge = &mut self.edges[slot];
+            (node, was_word) = (edge.child, edge.next.has(Followers::END));
+            edge.next.0 |=
+                codes.get(index + 1).map_or(Followers::END, |&next| Followers::bit(next));
+        }
+        let earlier = std::mem::replace(&mut self.values[(node - FIRST_NODE) as usize], value);
+        was_word.then_some(earlier)
+    }
+
+    /// The filter's word and bit for an edge.
+    #[inline]
+    fn filter_bit(&self, node: u32, code: u32) -> (usize, u64) {
+        let hash = hash(node, code);
+        ((hash >> 32) as usize & (self.filter.len() - 1), 1 << (hash >> 58))
+    }
+
+    #[inline]
+    fn may_have(&self, node: u32, code: u32) -> bool {
+        let (index, bit) = self.filter_bit(node, code);
+        self.filter[index] & bit != 0
+    }
+
+    /// The first slot to try: the hash, scaled to the number of slots.
+    #[inline]
+    fn home(&self, node: u32, code: u32) -> usize {
+        ((u128::from(hash(node, code)) * self.edges.len() as u128) >> 64) as usize
+    }
+
+    /// The slot that holds this edge, or the empty one that would.
+    #[inline]
+    fn slot(&self, node: u32, code: u32) -> usize {
+        let mut at = self.home(node, code);
+        loop {
+            let edge = &self.edges[at];
+            // Plainly: it is this edge, or empty. As one test, it is easier to predict.
+            if ((edge.parent ^ node) | (edge.code ^ code)).min(edge.child) == 0 {
+                return at;
+            }
+            at = if at + 1 == self.edges.len() { 0 } else { at + 1 };
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, found: &Found) -> u32 {
+        self.values[(found.node - FIRST_NODE) as usize]
+    }
+
+    /// The word of one character at `at`.
+    #[inline]
+    pub fn single(&self, text: &[u32], at: usize) -> Option<Found> {
+        let node =
+            self.may_have(ROOT, text[at]).then(|| self.edges[self.slot(ROOT, text[at])].child);
+        node.filter(|&node| node != 0).map(|node| Found {
+            start: at as u32,
+            end: at as u32 + 1,
+            node,
+        })
+    }
+
+    /// Begin a search of `text`, with a walk from each position whose first two characters the
+    /// filter allows. The memory that they need loads while the caller does other work.
+    pub fn start(&self, text: &[u32], walks: &mut Vec<Walk>) {
+        walks.clear();
+        for first in (0..text.len()).step_by(64) {
+            let pairs = text[first..text.len().min(first + 65)].windows(2).rev();
+            let allowed =
+                pairs.fold(0, |bits, pair| bits * 2 + u64::from(self.may_have(pair[0], pair[1])));
+            for start in Bits(allowed).map(|bit| first + bit) {
+                prefetch(self.edges.as_ptr().wrapping_add(self.home(text[start], text[start + 1])));
+                walks.push(Walk { start: start as u32, node: text[start] });
+            }
+        }
+    }
+
+    /// After [`Self::start`], append every occurrence of a word of two or more characters, shortest
+    /// first. All walks advance together, so that their cache misses overlap.
+    pub fn finish(&self, text: &[u32], walks: &mut Vec<Walk>, found: &mut Vec<Found>) {
+        let mut len = 2;
+        while !walks.is_empty() {
+            let mut alive = 0;
+            for first in (0..walks.len()).step_by(64) {
+                let (mut words, mut going_on) = (0, 0);
+                let some = first..walks.len().min(first + 64);
+                for walk in walks[some].iter_mut().rev() {
+                    let end = (walk.start + len) as usize;
+                    let edge = &self.edges[self.slot(walk.node, text[end - 1])];
+                    walk.node = edge.child;
+                    let next = text.get(end).map_or(0, |&next| Followers::bit(next));
+                    words = words * 2 + u64::from(edge.next.has(Followers::END));
+                    going_on = going_on * 2 + u64::from(edge.next.has(next));
+                }
+                for Walk { start, node } in Bits(words).map(|bit| walks[first + bit]) {
+                    found.push(Found { start, end: start + len, node });
+                }
+                for bit in Bits(going_on) {
+                    let walk = walks[first + bit];
+                    let home = self.home(walk.node, text[(walk.start + len) as usize]);
+                    prefetch(self.edges.as_ptr().wrapping_add(home));
+                    walks[alive] = walk;
+                    alive += 1;
+                }
+            }
+            walks.truncate(alive);
+            len += 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn it_finds_what_a_naive_search_does(
+            words in vec(vec(0..5_u32, 1..6), 0..150),
+            text in vec(0..6_u32, 0..200),
+        ) {
+            let (mut trie, mut naive) = (Trie::default(), HashMap::new());
+            for (word, value) in words.iter().zip(0..) {
+                prop_assert_eq!(trie.insert(word, value), naive.insert(&word[..], value));
+            }
+            let mut found: Vec<_> = (0..text.len()).filter_map(|at| trie.single(&text, at)).collect();
+            let mut walks = Vec::new();
+            trie.start(&text, &mut walks);
+            trie.finish(&text, &mut walks, &mut found);
+            let found: Vec<_> = found.iter().map(|found| (found.span(), trie.value(found))).collect();
+            let spans = (1..6).flat_map(|len| (len..=text.len()).map(move |end| end - len..end));
+            let expected = spans.filter_map(|span| Some((span.clone(), *naive.get(&text[span])?)));
+            prop_assert_eq!(found, expected.collect::<Vec<_>>());
+        }
+    }
+}

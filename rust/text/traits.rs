@@ -1,0 +1,126 @@
+//! All that the rules need to know of a character, in one byte.
+
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::class::{Class, class, narrow};
+use super::code_points::character;
+
+/// A kind of character in the low bits, and flags above them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits(u8);
+
+impl From<Traits> for u8 {
+    #[inline(always)]
+    fn from(traits: Traits) -> u8 {
+        traits.0
+    }
+}
+
+impl Traits {
+    pub const KIND: u8 = 7;
+    /// Left to the model: a Han character, or a numeral such as Ⅲ.
+    pub const HAN: u8 = 1;
+    pub const ASCII_LETTER: u8 = 2;
+    pub const OTHER_LETTER: u8 = 3;
+    pub const DIGIT: u8 = 4;
+    pub const SPACE: u8 = 5;
+    /// Punctuation, an emoji or any other sign. It is a token by itself unless a rule joins it.
+    pub const SYMBOL: u8 = 6;
+
+    /// A rule must look at its neighbours.
+    pub const NEEDS_RULE: u8 = 8;
+    /// It may share a grapheme cluster with a neighbour.
+    pub const COMBINES: u8 = 16;
+    /// Punctuation, or a sign such as `+`, `|` or `～`. Emoji and currency signs are not.
+    pub const PUNCTUATION: u8 = 32;
+
+    #[inline(always)]
+    pub fn of(code: u32) -> Self {
+        /// Filled as characters are met, so that a first cut does not wait for it; 0 is not yet.
+        static KNOWN: [AtomicU8; 0x20000] = [const { AtomicU8::new(0) }; 0x20000];
+        // The main block of Han characters shares one entry, which keeps the rest in cache.
+        let index = if (0x4E00..0xA000).contains(&code) { 0x4E00 } else { code };
+        let known = KNOWN.get(index as usize);
+        match known.map_or(0, |known| known.load(Relaxed)) {
+            0 => Self::work_out(index, known),
+            bits => Self(bits),
+        }
+    }
+
+    #[cold]
+    fn work_out(code: u32, store: Option<&AtomicU8>) -> Self {
+        let own = character(code);
+        let kind = match class(code) {
+            Class::Han => Self::HAN,
+            Class::Letter if own.is_ascii() => Self::ASCII_LETTER | Self::NEEDS_RULE,
+            Class::Letter => Self::OTHER_LETTER | Self::NEEDS_RULE,
+            Class::Digit => Self::DIGIT | Self::NEEDS_RULE,
+            Class::Space => Self::SPACE | Self::NEEDS_RULE,
+            Class::Other if own == ':' => Self::HAN | Self::NEEDS_RULE,
+            Class::Other if is_left_to_the_model(own) => Self::HAN,
+            Class::Other => Self::SYMBOL,
+        };
+        let combines = if combines(own) { Self::COMBINES | Self::NEEDS_RULE } else { 0 };
+        let bits = kind | combines | if is_punctuation(own) { Self::PUNCTUATION } else { 0 };
+        store.inspect(|known| known.store(bits, Relaxed));
+        Self(bits)
+    }
+
+    pub const fn from_bits(bits: u8) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> u8 {
+        self.0 & Self::KIND
+    }
+
+    #[inline(always)]
+    pub fn has(self, flag: u8) -> bool {
+        self.0 & flag != 0
+    }
+
+    #[inline(always)]
+    pub fn is_space(self) -> bool {
+        self.kind() == Self::SPACE
+    }
+
+    #[inline(always)]
+    pub fn is_digit(self) -> bool {
+        self.kind() == Self::DIGIT
+    }
+
+    #[inline(always)]
+    pub fn is_letter(self) -> bool {
+        matches!(self.kind(), Self::ASCII_LETTER | Self::OTHER_LETTER)
+    }
+
+    #[inline(always)]
+    pub fn is_alphanumeric(self) -> bool {
+        self.is_letter() || self.is_digit()
+    }
+}
+
+fn is_left_to_the_model(own: char) -> bool {
+    let symbol = character(narrow(own.into()));
+    symbol.is_numeric()
+        || "-./:'%+&~°±×∶‰℃℉•‧・─–―⋯".contains(symbol)
+        || "，。、；：！？“”‘’（）《》「」『』—…·○".contains(own)
+}
+
+/// Whether it joins a letter before it, a letter after it, or another like itself, as halves of
+/// flags and Hangul jamo do. Every cluster of several characters but CR LF has one that does.
+fn combines(own: char) -> bool {
+    String::from_iter(['a', own, own, 'a']).graphemes(true).count() < 4
+}
+
+fn is_punctuation(own: char) -> bool {
+    own.general_category_group() == GeneralCategoryGroup::Punctuation
+        || matches!(
+            own.general_category(),
+            GeneralCategory::MathSymbol | GeneralCategory::ModifierSymbol
+        )
+}
