@@ -59,9 +59,8 @@ impl Rows {
         self.nulls.push(null);
     }
 
-    /// A row's code points, and then those of the rows after it.
-    pub fn text_and_rest(&self, row: usize) -> &[u32] {
-        &self.codes[nth(&self.text_ends, row).start..]
+    pub fn text(&self, row: usize) -> &[u32] {
+        &self.codes[nth(&self.text_ends, row)]
     }
 
     /// The indices of a row's tokens.
@@ -94,7 +93,7 @@ impl Rows {
         ends.try_reserve_exact(self.tokens.len())?;
         let mut offsets = Vec::new();
         for row in 0..self.len() {
-            let own = &self.codes[nth(&self.text_ends, row)];
+            let own = self.text(row);
             offsets.clear();
             offsets.try_reserve(own.len() + 1)?;
             offsets.push(0);

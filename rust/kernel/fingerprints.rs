@@ -1,8 +1,8 @@
 //! A hash table of strings' fingerprints, searched from many positions of a text at once.
 //!
-//! The table is larger than the second-level cache, so a lookup costs a wait for memory. A
-//! [`Search`] hides it by going in rounds, one for each length of string: a round asks for the
-//! buckets that the next will read, and the caller does arithmetic between the rounds.
+//! The table is larger than the second-level cache, so a lookup costs a wait for memory. A search
+//! hides it by going in [`Round`]s, one for each length of string: a round asks for the buckets
+//! that the next will read, and the caller does arithmetic between the rounds.
 
 use std::ops::Range;
 
@@ -11,46 +11,54 @@ use super::arch::scalar::Scalar;
 use super::bits::Bits;
 use super::dispatch::{Kernel, dispatch};
 use super::prefetch::prefetch;
-use super::simd::Simd;
+use super::simd::{Bucket, Simd};
 
 /// The most positions that one search covers.
 pub const MAX_POSITIONS: usize = 256;
-const WORDS: usize = MAX_POSITIONS / 64;
+/// A bucket has 16 slots, and this many strings on average. One in 120 is full.
+const LOAD: usize = 8;
 
-/// What the table knows of one string; 0 if nothing. It keeps 17 of the 32 bits of the string's
-/// hash, and the bucket implies most of the rest, so about one absent string in 10,000 is taken
-/// for a present one.
+/// What the table knows of one string; 0 if nothing.
 #[derive(Clone, Copy)]
-struct Slot(u32);
+struct Value(u16);
 
-impl Slot {
-    const FINGERPRINT: u32 = !0x7FFF;
+impl Value {
     /// A longer string starts with this one.
-    const IS_PREFIX: u32 = 0x4000;
-    /// The string's class plus one; 0 if it is only a prefix.
-    const CLASS: u32 = 0x3FFF;
+    const IS_PREFIX: u16 = 0x8000;
+    /// It is a string of the table itself, and has a class.
+    const IS_WHOLE: u16 = 0x4000;
+    const CLASS: u16 = 0x3FFF;
 
     #[inline(always)]
-    fn fingerprint(hash: u32) -> u32 {
-        hash << Self::FINGERPRINT.trailing_zeros()
+    fn class(self) -> Option<usize> {
+        (self.0 & Self::IS_WHOLE != 0).then_some(usize::from(self.0 & Self::CLASS))
     }
 
+    /// Plainly: the set of `i` for which `values[i] & flag != 0`.
     #[inline(always)]
-    fn is_prefix(self) -> bool {
-        self.0 & Self::IS_PREFIX != 0
-    }
-
-    #[inline(always)]
-    fn class(self) -> Option<u16> {
-        ((self.0 & Self::CLASS) as u16).checked_sub(1)
+    fn having(values: [u16; 4], flag: u16) -> u64 {
+        let packed = (0..4).fold(0, |packed, i| packed | u64::from(values[i]) << (16 * i));
+        let flags = packed >> flag.trailing_zeros() & 0x0001_0001_0001_0001;
+        // The product has bit 16i of `flags` at bit 60 + i.
+        flags.wrapping_mul(0x1000_2000_4000_8000) >> 60
     }
 }
 
-/// Slots, filled from the front. A full bucket overflows into the next, and some bucket is not
-/// full.
-type Bucket = [u32; 8];
+/// The low half of a hash. The bucket implies most of the high half, and about one absent string in
+/// 8,000 is taken for a present one.
+#[inline(always)]
+fn fingerprint(hash: u32) -> u16 {
+    hash as u16
+}
 
-/// The buckets for the strings of one length. Apart, the busy ones for pairs stay in cache.
+/// The first bucket to try: the hash, scaled from 0..2³² to the number of buckets.
+#[inline(always)]
+fn home(buckets: &[Bucket], hash: u32) -> usize {
+    ((u64::from(hash) * buckets.len() as u64) >> 32) as usize
+}
+
+/// The buckets for the strings of one length. Apart, the busy ones for pairs stay in cache. A bucket
+/// fills from the front and then overflows into the next, and some bucket is not full.
 struct Part {
     buckets: Range<usize>,
     /// How many more strings it takes.
@@ -58,67 +66,54 @@ struct Part {
 }
 
 pub struct FingerprintTable {
-    slots: Aligned<u32>,
+    /// Whole buckets.
+    slots: Aligned<u16>,
     /// Part `i` holds the strings of `i + 1` characters.
     parts: Vec<Part>,
 }
 
-/// The positions at which a longer string may still start.
-pub struct Search {
-    candidates: [u64; WORDS],
-    /// At each candidate, the hash of the string that the next round looks up.
+/// The strings of one length that a search looks up, and then what it has found of them.
+pub struct Round {
+    count: usize,
+    starts: [u8; MAX_POSITIONS],
     hashes: [u32; MAX_POSITIONS],
+    values: [u16; MAX_POSITIONS],
+    /// A bit for each that the table has.
+    hits: [u64; MAX_POSITIONS / 64],
 }
 
-/// The strings of one length that a round has found.
-pub struct Hits {
-    starts: [u64; WORDS],
-    classes: [u16; MAX_POSITIONS],
-}
-
-impl Default for Search {
+impl Default for Round {
     fn default() -> Self {
-        Self { candidates: [0; WORDS], hashes: [0; MAX_POSITIONS] }
+        let (starts, hashes, values) = ([0; MAX_POSITIONS], [0; MAX_POSITIONS], [0; MAX_POSITIONS]);
+        Self { count: 0, starts, hashes, values, hits: Default::default() }
     }
 }
 
-impl Default for Hits {
-    fn default() -> Self {
-        Self { starts: [0; WORDS], classes: [0; MAX_POSITIONS] }
-    }
-}
-
-impl Search {
-    #[inline]
-    pub fn is_over(&self) -> bool {
-        self.candidates == [0; WORDS]
-    }
-}
-
-impl Hits {
+impl Round {
+    /// Whether there is nothing to look up.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.starts == [0; WORDS]
+        self.count == 0
     }
 
-    /// Call `visit` with the start and the class of each string.
+    /// Call `visit` with the start and the class of each string that was found.
     #[inline(always)]
-    pub fn for_each(&self, mut visit: impl FnMut(usize, usize)) {
-        for (word, &bits) in self.starts.iter().enumerate() {
-            for start in Bits(bits).map(|bit| 64 * word + bit % 64) {
-                visit(start, self.classes[start].into());
+    pub fn for_each_hit(&self, mut visit: impl FnMut(usize, usize)) {
+        for (word, &bits) in self.hits.iter().enumerate().take(self.count.div_ceil(64)) {
+            for index in Bits(bits).map(|bit| 64 * word + bit % 64) {
+                visit(self.starts[index].into(), (self.values[index] & Value::CLASS).into());
             }
         }
     }
 }
 
 impl FingerprintTable {
-    pub const MAX_CLASSES: usize = Slot::CLASS as usize;
+    pub const MAX_CLASSES: usize = Value::CLASS as usize;
 
     /// The hash of a string after one more character. That of the empty string is 0.
     #[inline(always)]
     pub fn extend(hash: u32, id: u16) -> u32 {
-        (hash.rotate_left(15) ^ u32::from(id)).wrapping_mul(0x9E37_79B1)
+        (hash.rotate_left(16) ^ u32::from(id)).wrapping_mul(0x9E37_79B1)
     }
 
     #[inline]
@@ -126,22 +121,23 @@ impl FingerprintTable {
         ids.iter().fold(0, |hash, &id| Self::extend(hash, id))
     }
 
-    /// A table for so many strings of each length from 1 up. They fill half of its slots.
+    /// A table for so many strings of each length from 1 up.
     pub fn with_capacities(counts: &[usize]) -> Self {
         let mut end = 0;
         let part = |&room: &usize| {
             let start = end;
-            end += room / 4 + 1;
+            end += room / LOAD + 1;
             Part { buckets: start..end, room }
         };
         let parts = counts.iter().map(part).collect();
-        Self { slots: Aligned::on_huge_pages(8 * end), parts }
+        Self { slots: Aligned::on_huge_pages(end * size_of::<Bucket>() / size_of::<u16>()), parts }
     }
 
     /// Never empty. Past the longest strings, it is the buckets for those.
     #[inline(always)]
     fn buckets(&self, len: usize) -> &[Bucket] {
-        &self.slots.as_chunks().0[self.parts[len.min(self.parts.len()) - 1].buckets.clone()]
+        let all: &[Bucket] = self.slots.as_chunks().0.as_chunks().0;
+        &all[self.parts[len.min(self.parts.len()) - 1].buckets.clone()]
     }
 
     /// Start to load the bucket of a string of `len` characters.
@@ -154,8 +150,7 @@ impl FingerprintTable {
     /// The class of one string of `len` characters.
     #[inline]
     pub fn class(&self, len: usize, hash: u32) -> Option<usize> {
-        // SAFETY: the scalar kernel runs anywhere, and there is a bucket.
-        unsafe { look_up::<Scalar>(self.buckets(len), hash) }.class().map(usize::from)
+        look_up(self.buckets(len), hash).class()
     }
 }
 
@@ -165,110 +160,100 @@ impl Kernel {
     pub fn insert(self, table: &mut FingerprintTable, len: usize, entries: &[(u32, Option<u16>)]) {
         let part = &mut table.parts[len - 1];
         part.room = part.room.checked_sub(entries.len()).expect("the table has room");
-        // SAFETY: there is a bucket, and with room left, some bucket is not full.
-        unsafe { insert(self, &mut table.slots.as_chunks_mut().0[part.buckets.clone()], entries) }
+        let all: &mut [Bucket] = table.slots.as_chunks_mut().0.as_chunks_mut().0;
+        // SAFETY: the loop needs only the instruction set.
+        unsafe { insert(self, &mut all[part.buckets.clone()], entries) }
     }
 
-    /// Make each of the first `count` positions a candidate for the string of `len` characters,
-    /// one or two, that starts there, and start to load its bucket.
+    /// Make a round of the strings of `len` characters, one or two, that start at the first `count`
+    /// of `ids`, and start to load their buckets.
     #[inline]
     pub fn start_search(
         self,
         table: &FingerprintTable,
         len: usize,
         (ids, count): (&[u16], usize),
-        search: &mut Search,
+        round: &mut Round,
     ) {
         assert!((1..=2).contains(&len));
         // SAFETY: the loop is safe code.
-        unsafe { start_search(self, table.buckets(len), len, ids, count, search) }
+        unsafe { start_search(self, table.buckets(len), len, ids, count, round) }
     }
 
-    /// One round: look up each candidate's string of `len` characters. Those that are prefixes
-    /// stay candidates, and their next buckets start to load.
+    /// Look up a round's strings of `len` characters. Those that are prefixes, each with its next
+    /// character, make the `next` round, whose buckets start to load.
     #[inline]
     pub fn probe(
         self,
         table: &FingerprintTable,
         len: usize,
         ids: &[u16],
-        search: &mut Search,
-        hits: &mut Hits,
+        round: &mut Round,
+        next: &mut Round,
     ) {
-        // SAFETY: there is a bucket, and some bucket is not full.
-        unsafe {
-            probe(self, table.buckets(len), table.buckets(len + 1), &ids[len..], search, hits)
-        }
+        // SAFETY: there is a bucket.
+        unsafe { probe(self, table.buckets(len), table.buckets(len + 1), &ids[len..], round, next) }
     }
 }
 
 dispatch!(fn insert(buckets: &mut [Bucket], entries: &[(u32, Option<u16>)]) => insert_loop);
 dispatch!(fn start_search(
-    buckets: &[Bucket], len: usize, ids: &[u16], count: usize, search: &mut Search,
+    buckets: &[Bucket], len: usize, ids: &[u16], count: usize, round: &mut Round,
 ) => start_search_loop);
 dispatch!(fn probe(
-    buckets: &[Bucket], next_buckets: &[Bucket], next_ids: &[u16], search: &mut Search,
-    hits: &mut Hits,
+    buckets: &[Bucket], next_buckets: &[Bucket], next_ids: &[u16], round: &mut Round,
+    next: &mut Round,
 ) => probe_loop);
 
-/// The first bucket to try: the hash, scaled from 0..2³² to the number of buckets.
 #[inline(always)]
-fn home(buckets: &[Bucket], hash: u32) -> usize {
-    ((u64::from(hash) * buckets.len() as u64) >> 32) as usize
+fn is_full([_, values]: &Bucket) -> bool {
+    values[15] != 0
 }
 
-/// The bucket that holds the hash, or would, and its slot there (8 if it has none).
-///
-/// # Safety
-/// The processor has `S`, and there is a bucket.
+/// The bucket that a full one overflows into.
 #[inline(always)]
-unsafe fn locate<S: Simd>(buckets: &[Bucket], hash: u32) -> (usize, usize) {
+fn next_bucket(buckets: &[Bucket], bucket: usize) -> usize {
+    if bucket + 1 == buckets.len() { 0 } else { bucket + 1 }
+}
+
+#[inline]
+fn look_up(buckets: &[Bucket], hash: u32) -> Value {
     let mut bucket = home(buckets, hash);
     loop {
-        // SAFETY: `home` and the step below stay under the length; the caller has `S`.
-        let (slots, slot) = unsafe {
-            let slots = buckets.get_unchecked(bucket);
-            (slots, S::find(slots, Slot::FINGERPRINT, Slot::fingerprint(hash)))
-        };
-        // Plainly: `slot < 8 || slots[7] == 0`, found or not full. Each half is a toss-up for the
-        // branch predictor, while the sum is nearly always true.
-        if slot + usize::from(slots[7] != 0) <= 8 {
-            return (bucket, slot);
+        let value = Scalar::value_in(&buckets[bucket], fingerprint(hash));
+        // Found or not, a bucket is nearly never full, so this order is easy to predict.
+        if !is_full(&buckets[bucket]) || value != 0 {
+            return Value(value);
         }
-        bucket = if bucket + 1 == buckets.len() { 0 } else { bucket + 1 };
+        bucket = next_bucket(buckets, bucket);
     }
 }
 
 /// # Safety
-/// As for [`locate`].
-#[inline(always)]
-unsafe fn look_up<S: Simd>(buckets: &[Bucket], hash: u32) -> Slot {
-    // SAFETY: the caller's promise; and `locate` returns a bucket of the table.
-    unsafe {
-        let (bucket, slot) = locate::<S>(buckets, hash);
-        // For an absent string this is the last slot, which is then empty.
-        Slot(buckets.get_unchecked(bucket)[slot.min(7)])
-    }
-}
-
-/// # Safety
-/// As for [`locate`].
+/// The processor has `S`.
 #[inline(always)]
 unsafe fn insert_loop<S: Simd>(buckets: &mut [Bucket], entries: &[(u32, Option<u16>)]) {
     for &(hash, _) in entries {
         prefetch(buckets.as_ptr().wrapping_add(home(buckets, hash)));
     }
     for &(hash, class) in entries {
-        // SAFETY: the caller's promise.
-        let (bucket, slot) = unsafe {
-            let (bucket, found) = locate::<S>(buckets, hash);
-            let first_empty = S::find(&buckets[bucket], !0, 0);
-            (bucket, found.min(first_empty))
+        let mut bucket = home(buckets, hash);
+        // The slot that has the fingerprint, or else the first empty one.
+        let slot = loop {
+            let [fingerprints, values] = &buckets[bucket];
+            // SAFETY: the caller's promise.
+            match unsafe {
+                S::position(fingerprints, fingerprint(hash)).min(S::position(values, 0))
+            } {
+                16 => bucket = next_bucket(buckets, bucket),
+                slot => break slot,
+            }
         };
-        let kept = buckets[bucket][slot] | Slot::fingerprint(hash);
-        buckets[bucket][slot] = match class {
-            Some(class) => (kept & !Slot::CLASS) | ((u32::from(class) + 1) & Slot::CLASS),
-            None => kept | Slot::IS_PREFIX,
+        let [fingerprints, values] = &mut buckets[bucket];
+        fingerprints[slot] = fingerprint(hash);
+        values[slot] = match class {
+            Some(class) => values[slot] & Value::IS_PREFIX | Value::IS_WHOLE | class & Value::CLASS,
+            None => values[slot] | Value::IS_PREFIX,
         };
     }
 }
@@ -280,48 +265,67 @@ fn start_search_loop<S: Simd>(
     len: usize,
     ids: &[u16],
     count: usize,
-    search: &mut Search,
+    round: &mut Round,
 ) {
     let (firsts, lasts) = (&ids[..count], &ids[len - 1..][..count]);
-    for ((hash, &first), &last) in search.hashes[..count].iter_mut().zip(firsts).zip(lasts) {
+    for ((hash, &first), &last) in round.hashes[..count].iter_mut().zip(firsts).zip(lasts) {
         let before = if len == 2 { FingerprintTable::extend(0, first) } else { 0 };
         *hash = FingerprintTable::extend(before, last);
         prefetch(buckets.as_ptr().wrapping_add(home(buckets, *hash)));
     }
-    for (word, bits) in search.candidates.iter_mut().enumerate() {
-        *bits = !u64::MAX.unbounded_shl(count.saturating_sub(64 * word) as u32);
-    }
+    round.starts = const {
+        let (mut all, mut at) = ([0; MAX_POSITIONS], 0);
+        while at < MAX_POSITIONS {
+            all[at] = at as u8;
+            at += 1;
+        }
+        all
+    };
+    round.count = count;
 }
 
 /// `next_ids[start]` is the character after the string at `start`.
 ///
 /// # Safety
-/// As for [`locate`].
+/// The processor has `S`, and there is a bucket.
 #[inline(always)]
 unsafe fn probe_loop<S: Simd>(
     buckets: &[Bucket],
     next_buckets: &[Bucket],
     next_ids: &[u16],
-    search: &mut Search,
-    hits: &mut Hits,
+    round: &mut Round,
+    next: &mut Round,
 ) {
-    // Plainly: for each candidate, `if it is a word { record it }` and `if it is a prefix { extend
-    // it and prefetch }`. Neither test can be predicted, so both are done for all, and bit sets
-    // say for which they count. One that is no prefix prefetches bucket 0, which is at hand.
-    for word in 0..WORDS {
-        let (mut words, mut prefixes) = (0, 0);
-        for bit in Bits(search.candidates[word]) {
-            let start = 64 * word + bit % 64;
-            // SAFETY: the caller's promise.
-            let slot = unsafe { look_up::<S>(buckets, search.hashes[start]) };
-            hits.classes[start] = slot.class().unwrap_or(u16::MAX);
-            words |= u64::from(slot.class().is_some()) << bit;
-            prefixes |= u64::from(slot.is_prefix()) << bit;
-            let longer = FingerprintTable::extend(search.hashes[start], next_ids[start]);
-            search.hashes[start] = longer;
-            let bucket = home(next_buckets, longer) * usize::from(slot.is_prefix());
-            prefetch(next_buckets.as_ptr().wrapping_add(bucket));
+    // Plainly: for each string, `look_up` it, and then `if it is whole { record it }` and `if it is
+    // a prefix { extend it }`. Neither test can be predicted, so the outcomes go into bit sets. Four
+    // are looked up at once; what is left of the last four is stale, and is masked off.
+    let mut next_count = 0;
+    for word in 0..round.count.div_ceil(64).min(MAX_POSITIONS / 64) {
+        let (count, mut hits, mut prefixes) = ((round.count - 64 * word).min(64), 0, 0);
+        let hashes = round.hashes[64 * word..].as_chunks::<4>().0.iter();
+        let values = round.values[64 * word..].as_chunks_mut::<4>().0.iter_mut();
+        for ((hashes, values), first) in hashes.zip(values).zip((0..count).step_by(4)) {
+            // SAFETY: `home` stays under the length, and the caller has `S`.
+            let homes = hashes.map(|hash| unsafe { buckets.get_unchecked(home(buckets, hash)) });
+            // SAFETY: the caller has `S`.
+            let mut found = unsafe { S::values_in(homes, hashes.map(fingerprint)) };
+            if homes.iter().fold(false, |any, bucket| any | is_full(bucket)) {
+                found = hashes.map(|hash| look_up(buckets, hash).0);
+            }
+            *values = found;
+            hits |= Value::having(found, Value::IS_WHOLE) << first;
+            prefixes |= Value::having(found, Value::IS_PREFIX) << first;
         }
-        (hits.starts[word], search.candidates[word]) = (words, prefixes);
+        let real = u64::MAX >> (64 - count);
+        round.hits[word] = hits & real;
+        for index in Bits(prefixes & real).map(|bit| 64 * word + bit % 64) {
+            let start = round.starts[index];
+            let hash = FingerprintTable::extend(round.hashes[index], next_ids[usize::from(start)]);
+            prefetch(next_buckets.as_ptr().wrapping_add(home(next_buckets, hash)));
+            (next.starts[next_count % MAX_POSITIONS], next.hashes[next_count % MAX_POSITIONS]) =
+                (start, hash);
+            next_count += 1;
+        }
     }
+    next.count = next_count;
 }

@@ -4,7 +4,7 @@
 //! `width` bytes, one for each unit.
 
 use super::dispatch::{Kernel, dispatch};
-use super::fingerprints::Hits;
+use super::fingerprints::Round;
 use super::simd::Simd;
 
 /// Every width is a multiple of this, the most 16-bit values that a vector holds.
@@ -56,7 +56,7 @@ impl Kernel {
 
     /// For each hit, add its class's entry to the units from its start on.
     #[inline]
-    pub fn add_match_rows(self, units: &mut [i16], width: usize, entries: MatchRows, hits: &Hits) {
+    pub fn add_match_rows(self, units: &mut [i16], width: usize, entries: MatchRows, hits: &Round) {
         // SAFETY: the loop slices both sides with checks.
         unsafe { add_match_rows(self, units, width, entries, hits) }
     }
@@ -94,7 +94,7 @@ dispatch!(fn sum_rows(
     units: &mut [i16], bias: &[i16], rows: &[i8], count: usize, offsets: &[u32],
 ) => sum_rows_loop);
 dispatch!(fn add_match_rows(
-    units: &mut [i16], width: usize, entries: MatchRows, hits: &Hits,
+    units: &mut [i16], width: usize, entries: MatchRows, hits: &Round,
 ) => add_match_rows_unrolled);
 dispatch!(fn project(
     units: &[i16], width: usize, weights: &[i16], bias: &[[i32; 4]], scores: &mut [[i32; 4]],
@@ -210,7 +210,7 @@ unsafe fn add_match_rows_unrolled<S: Simd>(
     units: &mut [i16],
     width: usize,
     entries: MatchRows,
-    hits: &Hits,
+    hits: &Round,
 ) {
     let with_reach = |reach| MatchRows { reach, ..entries };
     // SAFETY: the same arguments either way.
@@ -232,10 +232,10 @@ unsafe fn add_match_rows_loop<S: Simd>(
     units: &mut [i16],
     width: usize,
     MatchRows { rows, reach }: MatchRows,
-    hits: &Hits,
+    hits: &Round,
 ) {
     let len = reach * width;
-    hits.for_each(
+    hits.for_each_hit(
         #[inline(always)]
         |start, class| {
             let to = units[start * width..][..len].as_mut_ptr();

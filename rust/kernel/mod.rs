@@ -20,7 +20,7 @@ pub use aligned::{Aligned, prefer_huge_pages};
 pub use bits::{Bits, Eight, find_first, push_set_bits};
 pub use dispatch::Kernel;
 pub use elementwise::AdamStep;
-pub use fingerprints::{FingerprintTable, Hits, MAX_POSITIONS, Search};
+pub use fingerprints::{FingerprintTable, MAX_POSITIONS, Round};
 pub use integer::{LANES, MatchRows, WindowRows};
 pub use matrix::{Matrix, copy_row};
 pub use prefetch::prefetch;

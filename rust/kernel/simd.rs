@@ -13,6 +13,9 @@ macro_rules! operations {
 }
 pub(super) use operations;
 
+/// A cache line of a hash table: 16 fingerprints, and then the value for each.
+pub type Bucket = [[u16; 16]; 2];
+
 /// Integer arithmetic wraps, so that every implementation gives the same bits.
 ///
 /// # Safety
@@ -40,8 +43,10 @@ pub trait Simd {
     /// The total of each of four vectors.
     unsafe fn totals(sums: [Self::Sums; 4]) -> [i32; 4];
 
-    /// The first of eight slots whose bits under `mask` equal `wanted`; 8 if there is none.
-    unsafe fn find(slots: &[u32; 8], mask: u32, wanted: u32) -> usize;
+    /// The index of the first of `values` that equals `wanted`; 16 if there is none.
+    unsafe fn position(values: &[u16; 16], wanted: u16) -> usize;
+    /// For each of four buckets, the sum of the values whose fingerprint is the one that is wanted.
+    unsafe fn values_in(buckets: [&Bucket; 4], wanted: [u16; 4]) -> [u16; 4];
 
     /// The value in every lane.
     unsafe fn splat(value: f32) -> Self::Floats;

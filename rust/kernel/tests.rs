@@ -18,16 +18,16 @@ fn assert_close(actual: &[f32], expected: &[f32], kernel: Kernel) {
 }
 
 /// The hits of a text in which id 0 is no string, and any other is one of the class before it.
-fn hits_of(kernel: Kernel, ids: &[u16]) -> Hits {
+fn hits_of(kernel: Kernel, ids: &[u16]) -> Round {
     let mut table = FingerprintTable::with_capacities(&[3]);
     kernel.insert(
         &mut table,
         1,
         &[1, 2, 3].map(|id| (FingerprintTable::hash(&[id]), Some(id - 1))),
     );
-    let (mut search, mut hits, padded) = (Search::default(), Hits::default(), [ids, &[0]].concat());
-    kernel.start_search(&table, 1, (&padded, ids.len()), &mut search);
-    kernel.probe(&table, 1, &padded, &mut search, &mut hits);
+    let (mut hits, mut next, padded) = (Round::default(), Round::default(), [ids, &[0]].concat());
+    kernel.start_search(&table, 1, (&padded, ids.len()), &mut hits);
+    kernel.probe(&table, 1, &padded, &mut hits, &mut next);
     hits
 }
 
@@ -106,16 +106,17 @@ proptest! {
                 }
                 prop_assert_eq!(table.class(string.len(), hash), Some(class.into()));
             }
-            let (mut search, mut hits) = (Search::default(), Hits::default());
-            kernel.start_search(&table, 2, (&ids, count), &mut search);
+            let (mut round, mut next) = (Round::default(), Round::default());
+            kernel.start_search(&table, 2, (&ids, count), &mut round);
             for len in 2..=3 {
-                kernel.probe(&table, len, &ids, &mut search, &mut hits);
+                kernel.probe(&table, len, &ids, &mut round, &mut next);
                 let mut found = Vec::new();
-                hits.for_each(|start, class| found.push((start, class as u16)));
+                round.for_each_hit(|start, class| found.push((start, class as u16)));
                 let naive = (0..count).filter_map(|at| Some((at, *strings.get(&ids[at..at + len])?)));
                 prop_assert_eq!(found, naive.collect::<Vec<_>>(), "{}", kernel.name());
+                std::mem::swap(&mut round, &mut next);
             }
-            prop_assert!(search.is_over());
+            prop_assert!(round.is_empty());
         }
     }
 
@@ -164,6 +165,24 @@ proptest! {
             assert_close(&weights, &expected.0, kernel);
             prop_assert_eq!(&bytes, &expected.1);
         }
+    }
+}
+
+#[test]
+fn a_full_bucket_overflows_into_the_next() {
+    // These hashes all have the last bucket as their home.
+    let home_is_last = |id: &u16| FingerprintTable::hash(&[*id]) > u32::MAX / 8 * 7;
+    let ids: Vec<u16> = (0..).filter(home_is_last).take(41).collect();
+    let entries: Vec<_> =
+        ids[..39].iter().map(|&id| (FingerprintTable::hash(&[id]), Some(id))).collect();
+    for kernel in Kernel::available() {
+        let mut table = FingerprintTable::with_capacities(&[39]);
+        kernel.insert(&mut table, 1, &entries);
+        let (mut round, mut found) = (Round::default(), Vec::new());
+        kernel.start_search(&table, 1, (&ids, 40), &mut round);
+        kernel.probe(&table, 1, &ids, &mut round, &mut Round::default());
+        round.for_each_hit(|_, class| found.push(class as u16));
+        assert_eq!(found, ids[..39], "{}", kernel.name());
     }
 }
 

@@ -2,7 +2,7 @@
 //! the user confirms them with [`Lexicon::find`].
 
 use super::stored::{LONGEST, Lexicon};
-use crate::kernel::{FingerprintTable, Hits, Kernel, Search};
+use crate::kernel::{FingerprintTable, Kernel, Round};
 
 /// A text of at most so many characters is too short for arithmetic to hide the waits for memory.
 const SHORT: usize = 24;
@@ -16,16 +16,15 @@ pub struct Index {
 /// The state of a search for the lexicon's strings in a text.
 #[derive(Default)]
 pub struct Matches {
-    search: Search,
-    /// By length, from 1.
-    hits: [Hits; LONGEST],
+    /// By length, from 1. The one past the longest is never looked up.
+    rounds: [Round; LONGEST + 1],
 }
 
 impl Matches {
     /// The strings of `len` characters, once [`Index::find`] has looked for them.
     #[inline]
-    pub fn of_length(&self, len: usize) -> &Hits {
-        &self.hits[len - 1]
+    pub fn of_length(&self, len: usize) -> &Round {
+        &self.rounds[len - 1]
     }
 }
 
@@ -74,12 +73,12 @@ impl Index {
     /// Returns the shortest length that may have hits. Those of one character are found at once.
     #[inline]
     pub fn start(&self, ids: &[u16], count: usize, matches: &mut Matches) -> usize {
-        let Matches { search, hits } = matches;
+        let [singles, pairs, ..] = &mut matches.rounds;
         if self.has_singles {
-            self.kernel.start_search(&self.table, 1, (ids, count), search);
-            self.kernel.probe(&self.table, 1, ids, search, &mut hits[0]);
+            self.kernel.start_search(&self.table, 1, (ids, count), singles);
+            self.kernel.probe(&self.table, 1, ids, singles, pairs);
         }
-        self.kernel.start_search(&self.table, 2, (ids, count), search);
+        self.kernel.start_search(&self.table, 2, (ids, count), pairs);
         if count <= SHORT {
             // Ask for all that the next two rounds might read, rather than wait three times.
             for triple in ids[..count].windows(3) {
@@ -97,16 +96,12 @@ impl Index {
     /// should do other work between them.
     #[inline]
     pub fn find(&self, ids: &[u16], len: usize, matches: &mut Matches) -> bool {
-        let possible = len <= LONGEST && !matches.search.is_over();
-        if possible {
-            self.kernel.probe(
-                &self.table,
-                len,
-                ids,
-                &mut matches.search,
-                &mut matches.hits[len - 1],
-            );
+        match &mut matches.rounds[len - 1..] {
+            [round, next, ..] if !round.is_empty() => {
+                self.kernel.probe(&self.table, len, ids, round, next);
+                true
+            }
+            _ => false,
         }
-        possible
     }
 }

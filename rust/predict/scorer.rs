@@ -118,11 +118,9 @@ impl Scorer {
 
     #[inline]
     fn add_matches(&self, len: usize, matches: &Matches, units: &mut [i16]) {
-        let (network, hits) = (&self.network, matches.of_length(len));
-        if !hits.is_empty() {
-            let units = &mut units[(LEAD - margin(len)) * network.width..];
-            let entries = MatchRows { rows: network.section(len), reach: reach(len) };
-            network.kernel.add_match_rows(units, network.width, entries, hits);
-        }
+        let network = &self.network;
+        let units = &mut units[(LEAD - margin(len)) * network.width..];
+        let entries = MatchRows { rows: network.section(len), reach: reach(len) };
+        network.kernel.add_match_rows(units, network.width, entries, matches.of_length(len));
     }
 }

@@ -134,7 +134,7 @@ pub fn lists<'py>(
                 continue;
             }
             let text = &originals.borrow_mut().pop_front().expect("each text was kept");
-            let (codes, own) = (rows.text_and_rest(row), rows.tokens_of(row));
+            let (codes, own) = (rows.text(row), rows.tokens_of(row));
             results.append(lists.make(Cut { text, codes, tokens: &rows.tokens, own })?)?;
         }
         Ok(())

@@ -127,8 +127,6 @@ impl Engine {
             true => work(&state.segmenter, &mut call)?,
             false => text.py().detach(|| work(&state.segmenter, &mut call))?,
         }
-        // Lists are made faster where eight code points can be read from every word's start.
-        call.codes.extend_from_slice(&[0; strings::SPARE]);
         let cut = Cut { text, codes: &call.codes, tokens: &call.tokens, own: 0..call.tokens.len() };
         let list = state.lists(item, stop_words).make(cut);
         if call.codes.len() < KEEP {

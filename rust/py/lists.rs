@@ -4,6 +4,7 @@
 //! short words, and their `(word, tag)` pairs, are kept in a cache. Both are immutable, so sharing
 //! them shows only in speed.
 
+use std::collections::TryReserveError;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -55,44 +56,63 @@ pub struct Cut<'a, 'py> {
     pub own: Range<usize>,
 }
 
-/// A word's characters in 16 bits each, with zeros for those that it lacks. It is all zeros for a
-/// word that is not cached. `tag` is the address of a pair's tag, which the pair keeps alive.
+/// A word's [`Lanes`], with zeros for the characters that it lacks; all zeros for a word that is not
+/// cached. `tag` is the address of a pair's tag, which the pair keeps alive.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Key {
     word: [u64; 2],
     tag: usize,
 }
 
-impl Key {
+/// A text with each character in 16 bits, counted from 1 so that NUL differs from none.
+#[derive(Default)]
+struct Lanes {
+    /// It only grows, and goes on for a whole key past the text.
+    bytes: Vec<[u8; 2]>,
+    /// Whether some character does not fit.
+    has_wide: bool,
+}
+
+impl Lanes {
+    const WIDE: u32 = 0xFFFF;
+
+    #[inline]
+    fn fill(&mut self, codes: &[u32]) -> Result<(), TryReserveError> {
+        if self.bytes.len() < codes.len() + KEY_CHARACTERS {
+            self.bytes.try_reserve(codes.len() + KEY_CHARACTERS - self.bytes.len())?;
+            self.bytes.resize(codes.len() + KEY_CHARACTERS, [0; 2]);
+        }
+        let mut bits = 0;
+        for (lane, &code) in self.bytes.iter_mut().zip(codes) {
+            *lane = ((code + 1) as u16).to_le_bytes();
+            bits |= code + 1;
+        }
+        self.has_wide = bits > Self::WIDE;
+        Ok(())
+    }
+
     #[inline(always)]
-    fn new(codes: &[u32], span: Range<usize>, tag: usize) -> Self {
-        /// For each length, the lanes that a word fills.
-        static MASKS: [[u32; KEY_CHARACTERS]; KEY_CHARACTERS + 2] = {
-            let (mut masks, mut index) = ([[0; KEY_CHARACTERS]; KEY_CHARACTERS + 2], 0);
-            while index < KEY_CHARACTERS * (KEY_CHARACTERS + 1) {
-                let (len, lane) = (index / KEY_CHARACTERS, index % KEY_CHARACTERS);
-                masks[len][lane] = if lane < len { u32::MAX } else { 0 };
-                index += 1;
+    fn key(&self, codes: &[u32], span: Range<usize>, tag: usize) -> Key {
+        static MASKS: [u128; KEY_CHARACTERS + 2] = {
+            let (mut masks, mut len) = ([0; KEY_CHARACTERS + 2], 1);
+            while len <= KEY_CHARACTERS {
+                masks[len] = u128::MAX >> (128 - 16 * len);
+                len += 1;
             }
             masks
         };
-        // Word lengths cannot be predicted, so eight are always read and the excess masked off.
-        let (rest, mut padded) = (&codes[span.start..], [0; KEY_CHARACTERS]);
-        let eight = rest.first_chunk().unwrap_or_else(|| {
-            padded.iter_mut().zip(rest).for_each(|(to, &from)| *to = from);
-            &padded
-        });
-        let mask = &MASKS[span.end.wrapping_sub(span.start).min(KEY_CHARACTERS + 1)];
-        // Each character counts from 1, so that NUL differs from none.
-        let lanes: [u32; KEY_CHARACTERS] = std::array::from_fn(|i| (eight[i] + 1) & mask[i]);
-        let pair = |i: usize| u64::from(lanes[i]) | u64::from(lanes[i + 1]) << 32;
-        let fits = (pair(0) | pair(2) | pair(4) | pair(6)) & 0xFFFF_0000_FFFF_0000 == 0;
-        Self {
-            word: if fits { [pair(0) | pair(2) << 16, pair(4) | pair(6) << 16] } else { [0; 2] },
-            tag,
+        // Word lengths cannot be predicted, so eight characters are read and the excess masked off.
+        let eight = self.bytes[span.start..].as_flattened().first_chunk().expect("it is padded");
+        let mut word = u128::from_le_bytes(*eight)
+            & MASKS[span.end.wrapping_sub(span.start).min(KEY_CHARACTERS + 1)];
+        if self.has_wide && codes[span].iter().any(|&code| code >= Self::WIDE) {
+            word = 0;
         }
+        Key { word: [word as u64, (word >> 64) as u64], tag }
     }
+}
 
+impl Key {
     #[inline(always)]
     fn slot(&self) -> usize {
         let mixed =
@@ -115,6 +135,9 @@ struct Cache {
     /// The items of the list that is being made. Python code may run meanwhile, in a signal handler
     /// or the garbage collector, so no list exists until all of them do.
     items: Vec<Py<PyAny>>,
+    lanes: Lanes,
+    /// The keys of a group of words, and their slots.
+    group: [(Key, usize); GROUP],
 }
 
 /// The class `Token` or `TaggedToken`, checked to have the layout of a plain tuple.
@@ -161,16 +184,17 @@ fn named_tuple<'py, const N: usize>(
 
 impl<'py> Lists<'_, 'py> {
     pub fn make(self, cut: Cut<'_, 'py>) -> PyResult<Bound<'py, PyList>> {
-        static CACHE: Mutex<Cache> = Mutex::new(Cache { slots: Vec::new(), items: Vec::new() });
+        static CACHE: Mutex<Option<Box<Cache>>> = Mutex::new(None);
         // Never wait: a finaliser or signal handler that runs in here may call us again.
-        let (mut shared, mut spare) = (CACHE.try_lock().ok(), Cache::default());
+        let (mut shared, mut spare) = (CACHE.try_lock().ok(), None);
         let slots = if shared.is_some() { 1 << SLOT_BITS } else { 1 };
-        let cache = shared.as_deref_mut().unwrap_or(&mut spare);
+        let cache = &mut **shared.as_deref_mut().unwrap_or(&mut spare).get_or_insert_default();
         if cache.slots.is_empty() {
             cache.slots.resize_with(slots, Slot::default);
         }
         let py = cut.text.py();
         cache.items.try_reserve(cut.own.len()).map_err(crate::Error::from)?;
+        cache.lanes.fill(cut.codes).map_err(crate::Error::from)?;
         let filled = match self.item {
             Item::Pair => self.fill::<true>(&cut, cache, |_, pair| Ok(pair)),
             Item::Word => self.fill::<false>(&cut, cache, |_, word| Ok(word)),
@@ -178,7 +202,9 @@ impl<'py> Lists<'_, 'py> {
         };
         let items = cache.items.drain(..).map(|item| item.into_bound(py));
         let list = filled.and_then(|()| new_list(py, items));
-        cache.items.shrink_to(STRIDE);
+        if cut.codes.len() > STRIDE {
+            (cache.items, cache.lanes) = Default::default();
+        }
         list
     }
 
@@ -216,16 +242,15 @@ impl<'py> Lists<'_, 'py> {
     fn fill<const PAIRS: bool>(
         self,
         cut: &Cut<'_, 'py>,
-        Cache { slots, items }: &mut Cache,
+        Cache { slots, items, lanes, group }: &mut Cache,
         mut finish: impl FnMut(usize, Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>>,
     ) -> PyResult<()> {
         let (py, last_slot) = (cut.text.py(), slots.len() - 1);
-        let mut keys = [(Key::default(), 0); GROUP];
         for first in cut.own.clone().step_by(GROUP) {
-            let keys = &mut keys[..GROUP.min(cut.own.end - first)];
+            let keys = &mut group[..GROUP.min(cut.own.end - first)];
             for ((key, slot), index) in keys.iter_mut().zip(first..) {
                 let tag = if PAIRS { self.tag(cut, index).as_ptr() as usize } else { 0 };
-                *key = Key::new(cut.codes, cut.tokens.get(index), tag);
+                *key = lanes.key(cut.codes, cut.tokens.get(index), tag);
                 *slot = key.slot() & last_slot;
                 prefetch(&slots[*slot]);
             }

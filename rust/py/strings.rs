@@ -9,16 +9,13 @@ use pyo3::types::PyString;
 use crate::error::Result;
 use crate::text::check_length;
 
-/// [`read`] leaves room for so many more code points.
-pub const SPARE: usize = 8;
-
 /// Append the code points of `text`.
 #[inline]
 pub fn read(text: &Bound<PyString>, codes: &mut Vec<u32>) -> Result<()> {
     // SAFETY: `text` is a live str. Unlike `len()`, this cannot be overridden by a subclass.
     let len = unsafe { ffi::PyUnicode_GetLength(text.as_ptr()) }.max(0) as usize;
     check_length(len)?;
-    codes.try_reserve(len + SPARE)?;
+    codes.try_reserve(len + 1)?;
     // SAFETY: there is room for `len` more values, and on success all of them are written.
     unsafe {
         let end = codes.as_mut_ptr().add(codes.len());

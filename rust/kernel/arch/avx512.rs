@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::avx2::Avx2;
-use crate::kernel::simd::{Simd, operations};
+use crate::kernel::simd::{Bucket, Simd, operations};
 
 pub struct Avx512;
 
@@ -42,7 +42,10 @@ impl Simd for Avx512 {
             transmute::<__m128i, [i32; 4]>(_mm_add_epi32(_mm256_castsi256_si128(half), high))
         }
 
-        fn find(slots: &[u32; 8], mask: u32, wanted: u32) -> usize { Avx2::find(slots, mask, wanted) }
+        fn position(values: &[u16; 16], wanted: u16) -> usize { Avx2::position(values, wanted) }
+        fn values_in(buckets: [&Bucket; 4], wanted: [u16; 4]) -> [u16; 4] {
+            Avx2::values_in(buckets, wanted)
+        }
 
         fn splat(value: f32) -> __m512 { _mm512_set1_ps(value) }
         fn read(from: *const f32) -> __m512 { _mm512_loadu_ps(from) }

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 use std::mem::transmute;
 
 use super::scalar::Scalar;
-use crate::kernel::simd::{Simd, operations};
+use crate::kernel::simd::{Bucket, Simd, operations};
 
 pub struct Neon;
 
@@ -32,14 +32,16 @@ impl Simd for Neon {
             transmute::<int32x4_t, [i32; 4]>(vpaddq_s32(vpaddq_s32(a, b), vpaddq_s32(c, d)))
         }
 
-        // Plainly: `slots.iter().position(|slot| slot & mask == wanted).unwrap_or(8)`. The eight
-        // comparisons are narrowed to a byte each, and the first byte that is set is the answer.
-        fn find(slots: &[u32; 8], mask: u32, wanted: u32) -> usize {
-            let (mask, wanted) = (vdupq_n_u32(mask), vdupq_n_u32(wanted));
-            let low = vceqq_u32(vandq_u32(vld1q_u32(slots.as_ptr()), mask), wanted);
-            let high = vceqq_u32(vandq_u32(vld1q_u32(slots.as_ptr().add(4)), mask), wanted);
-            let bytes = vmovn_u16(vcombine_u16(vmovn_u32(low), vmovn_u32(high)));
-            vget_lane_u64::<0>(vreinterpret_u64_u8(bytes)).trailing_zeros() as usize / 8
+        // The 16 comparisons are narrowed to a byte each, and the first that is set is the answer.
+        fn position(values: &[u16; 16], wanted: u16) -> usize {
+            let low = vceqq_u16(vld1q_u16(values.as_ptr()), vdupq_n_u16(wanted));
+            let high = vceqq_u16(vld1q_u16(values.as_ptr().add(8)), vdupq_n_u16(wanted));
+            let bytes = vcombine_u8(vmovn_u16(low), vmovn_u16(high));
+            transmute::<uint8x16_t, u128>(bytes).trailing_zeros() as usize / 8
+        }
+        // The compiler vectorises the plain version.
+        fn values_in(buckets: [&Bucket; 4], wanted: [u16; 4]) -> [u16; 4] {
+            Scalar::values_in(buckets, wanted)
         }
 
         fn splat(value: f32) -> float32x4_t { vdupq_n_f32(value) }

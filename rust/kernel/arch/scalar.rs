@@ -2,9 +2,19 @@
 
 use std::array::from_fn;
 
-use crate::kernel::simd::{Simd, operations};
+use crate::kernel::simd::{Bucket, Simd, operations};
 
 pub struct Scalar;
+
+impl Scalar {
+    /// The sum of the values whose fingerprint is `wanted`.
+    #[inline(always)]
+    pub fn value_in([fingerprints, values]: &Bucket, wanted: u16) -> u16 {
+        (0..16).fold(0, |sum, i| {
+            sum.wrapping_add(if fingerprints[i] == wanted { values[i] } else { 0 })
+        })
+    }
+}
 
 impl Simd for Scalar {
     const SHORTS: usize = 8;
@@ -26,9 +36,11 @@ impl Simd for Scalar {
         }
         fn totals(sums: [i32; 4]) -> [i32; 4] { sums }
 
-        fn find(slots: &[u32; 8], mask: u32, wanted: u32) -> usize {
-            let found = (0..8).fold(256, |found, i| found | u32::from(slots[i] & mask == wanted) << i);
-            found.trailing_zeros() as usize
+        fn position(values: &[u16; 16], wanted: u16) -> usize {
+            values.iter().position(|&value| value == wanted).unwrap_or(16)
+        }
+        fn values_in(buckets: [&Bucket; 4], wanted: [u16; 4]) -> [u16; 4] {
+            from_fn(|i| Self::value_in(buckets[i], wanted[i]))
         }
 
         fn splat(value: f32) -> [f32; 4] { [value; 4] }
