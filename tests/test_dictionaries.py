@@ -38,7 +38,8 @@ def read(text):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_the_cases_pass(write, case):
-    tags = dict(Segmenter(user_dict=write(case["dictionary"])).tag(case["text"]))
+    words = {"user_dict": write(case.get("dictionary", "")), "user_words": case["user_words"]}
+    tags = dict(Segmenter(**words).tag(case["text"]))
     assert set(case["whole"]) <= set(tags)
     assert case.get("tags", {}).items() <= tags.items()
 

@@ -17,12 +17,21 @@ import cwsrs
 from conftest import FIXTURES, output_of
 from cwsrs.formats import Sentence
 
-CASES = [json.loads(line) for line in (FIXTURES / "cases.jsonl").read_text("utf-8").splitlines()]
+CASES = [
+    json.loads(line)
+    for name in ("cases", "characters")
+    for line in (FIXTURES / f"{name}.jsonl").read_text("utf-8").splitlines()
+]
 # The cases that the bundled model gets wrong. Any other that fails is a regression.
 MISSED = {"modern-3"}
 PIECES = [*"我们北京aZ19１.,:@/-%+#' \n\0，。𠮷é", "\u0301", "\u200d", "\ufe0f", "\u20e3", "\ud800"]
 PIECES += ["👨", "🏽", "🇧", "http://", "www.", ".com", "::", "ᄀ", "ᅡ"]
 TEXTS = st.text(st.characters()) | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
+
+
+@pytest.fixture(scope="module", params=[None, "pos", "joint"])
+def segmenter_with_tags(request):
+    return cwsrs.Segmenter(request.param and FIXTURES / f"format-1/{request.param}.safetensors")
 
 
 def passes(case):
@@ -96,6 +105,20 @@ def test_a_token_longer_than_a_piece_stays_one_token():
 @pytest.mark.parametrize("after", ["", "。", ".", ", ", ")", "就行"])
 def test_a_shape_is_one_token_without_what_follows_it(token, tag, after):
     assert (token, tag) in cwsrs.tag(f"请看{token}{after}")
+
+
+@given(TEXTS)
+def test_symbols_are_punctuation_and_han_characters_never_are(segmenter_with_tags, text):
+    for word, tag in segmenter_with_tags.tag(f"怼{text}琍"):
+        if regex.search(r"[\u4e00-\u9fff]", word):
+            assert tag != "w"
+        elif regex.fullmatch(r"[\p{P}\p{Sm}]+", word):
+            assert tag == "w"
+
+
+def test_letters_join_the_han_character_before_them_only_in_a_known_word():
+    assert cwsrs.cut("他去卡拉OK") == ["他", "去", "卡拉OK"]
+    assert cwsrs.cut("达拉斯vs湖人")[:2] == ["达拉斯", "vs"]
 
 
 def test_the_model_decides_whether_a_number_joins_its_unit():

@@ -7,5 +7,5 @@ pub mod tagger;
 
 pub use file::FORMAT_VERSION;
 pub use network::Network;
-pub use stored::{MAX_LABELS, StoredModel, Task};
+pub use stored::{MAX_LABELS, PUNCTUATION_TAGS, StoredModel, Task};
 pub use tagger::StoredTagger;

@@ -12,6 +12,7 @@ use crate::text::Vocabulary;
 use crate::text::vocabulary::{RESERVED, START, STOP, UNKNOWN};
 
 pub const MAX_LABELS: usize = 512;
+pub const PUNCTUATION_TAGS: [&str; 3] = ["w", "PU", "PUNCT"];
 const MAX_COMPILED_BYTES: usize = 1 << 28;
 
 /// What a model does.
@@ -48,6 +49,13 @@ impl StoredModel {
             (None, true) => Task::Seg,
             (None, false) => Task::Joint,
         }
+    }
+
+    /// The label for punctuation in People's Daily, the Chinese Treebank or Universal Dependencies.
+    /// Rules give it to every symbol, so no network needs to.
+    pub fn punctuation_label(&self) -> Option<u16> {
+        let position = |name: &&str| self.labels.iter().position(|label| label == name);
+        PUNCTUATION_TAGS.iter().find_map(position).map(|label| label as u16)
     }
 
     pub fn tag_set(&self) -> TagSet {

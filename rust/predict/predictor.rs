@@ -6,10 +6,11 @@ use std::sync::OnceLock;
 use super::scorer::{Input, Scorer};
 use super::tagger::Tagger;
 use crate::kernel::Kernel;
-use crate::lattice::{BoundaryDecoder, ENDS, STARTS, Trace, Viterbi};
+use crate::lattice::{BoundaryDecoder, ENDS, STARTS, TagSet, Trace, Viterbi};
 use crate::lexicon::Index;
 use crate::model::{StoredModel, Task};
 use crate::rules::{Gap, Marks};
+use crate::text::Traits;
 
 /// Immutable, and shared by every thread and segmenter that uses the model.
 pub struct Predictor {
@@ -55,7 +56,14 @@ impl Predictor {
     #[inline]
     pub fn tagger(&self) -> Option<&Tagger> {
         let stored = self.stored.tagger.as_ref()?;
-        let compile = || Tagger::new(stored, &self.stored.vocabulary, self.kernel());
+        let compile = || {
+            Tagger::new(
+                stored,
+                &self.stored.vocabulary,
+                self.stored.punctuation_label(),
+                self.kernel(),
+            )
+        };
         Some(self.tagger.get_or_init(compile))
     }
 
@@ -180,9 +188,27 @@ impl Predictor {
         }
         viterbi.decode(set, floats, &self.stored.network.transitions, path);
         labels.clear();
+        let (punctuation, mut start) = (self.stored.punctuation_label(), 0);
         for (&tag, end) in path.iter().zip(1..).filter(|&(&tag, _)| usize::from(tag) & ENDS != 0) {
-            ends.push(end);
-            labels.push(tag / 4);
+            let word = std::mem::replace(&mut start, end)..end;
+            let has_han =
+                || marks.traits()[word.clone()].iter().any(|own| own.kind() == Traits::HAN);
+            let mut label = tag / 4;
+            if Some(label) == punctuation && has_han() {
+                label = next_best_label(&floats[word.start * set.tags()..], &path[word], set);
+            }
+            ends.push(end as u32);
+            labels.push(label);
         }
     }
+}
+
+/// The label that scores best for a word whose tags are `path`, other than the one that it has.
+fn next_best_label(scores: &[f32], path: &[u16], set: TagSet) -> u16 {
+    let score = |&label: &u16| -> f32 {
+        let characters = scores.chunks_exact(set.tags()).zip(path);
+        characters.map(|(scores, tag)| scores[usize::from(4 * label + tag % 4)]).sum()
+    };
+    let others = (0..set.labels as u16).filter(|&label| label != path[0] / 4);
+    others.max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or(path[0] / 4)
 }

@@ -112,6 +112,11 @@ fn peak(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 impl OutputLayer {
+    /// Make an output lose to all others.
+    pub fn forbid(&mut self, output: usize) {
+        self.bias[output] = NEVER / 2;
+    }
+
     /// Hidden unit `i` is `scales[i]` times its f32 activation, and at most `largest`.
     fn new(network: &Network, width: usize, scales: &[f32], largest: f32) -> Self {
         let rows = || {

@@ -78,7 +78,7 @@ impl WordHash {
 }
 
 impl KnownWords {
-    fn new(stored: &StoredTagger, vocabulary: &Vocabulary) -> Self {
+    fn new(stored: &StoredTagger, vocabulary: &Vocabulary, never: Option<u16>) -> Self {
         let mut known =
             Self(Aligned::on_huge_pages((2 * stored.rows.len() + 1).next_power_of_two()));
         let mut entries: Vec<_> = stored.entries().filter(|entry| !entry.word.is_empty()).collect();
@@ -90,7 +90,8 @@ impl KnownWords {
             ids.clear();
             ids.extend(entry.word.iter().map(|&code| vocabulary.id_of_folded(code)));
             let hash = WordHash::of(&ids);
-            let (at, only_tag) = (known.slot(hash), entry.tag.wrapping_add(1));
+            let only_tag = if Some(entry.tag) == never { 0 } else { entry.tag.wrapping_add(1) };
+            let at = known.slot(hash);
             known.0[at] = KnownWord { fingerprint: hash.fingerprint, row: entry.row, only_tag };
         }
         known
@@ -141,12 +142,19 @@ impl Word {
 }
 
 impl Tagger {
-    pub fn new(stored: &StoredTagger, vocabulary: &Vocabulary, kernel: Kernel) -> Self {
+    /// It never gives the tag `never`.
+    pub fn new(
+        stored: &StoredTagger,
+        vocabulary: &Vocabulary,
+        never: Option<u16>,
+        kernel: Kernel,
+    ) -> Self {
         let mut characters = vec![UNKNOWN; vocabulary.size()];
         for (&code, row) in stored.characters.iter().zip(RESERVED..=u16::MAX) {
             characters[usize::from(vocabulary.id_of_folded(code))] = row;
         }
-        let network = Quantised::new(&stored.network, &Lexicon::default(), kernel);
+        let mut network = Quantised::new(&stored.network, &Lexicon::default(), kernel);
+        never.inspect(|&tag| network.output.forbid(tag.into()));
         let mut lookups = Vec::new();
         for (table, shape) in stored.network.shape.tables[..OWN_TABLES].iter().enumerate() {
             lookups.extend((0..shape.window).map(|slot| Lookup {
@@ -156,7 +164,7 @@ impl Tagger {
                 stride: (shape.window * network.width) as u32,
             }));
         }
-        let words = KnownWords::new(stored, vocabulary);
+        let words = KnownWords::new(stored, vocabulary, never);
         Self { network, lookups, words, characters, sources: stored.sources.clone() }
     }
 

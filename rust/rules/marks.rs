@@ -59,6 +59,8 @@ pub struct Marks {
     /// The shape and the length of what a rule has recognised from here.
     pub(super) shapes: Vec<Shape>,
     pub(super) lengths: Vec<u16>,
+    /// The words of one or two letters whose gap after a Han character is free.
+    pub letters_after_han: Vec<Range<usize>>,
     /// Scratch space for finding grapheme clusters.
     pub(super) utf8: String,
 }

@@ -5,8 +5,10 @@ mod address;
 mod clusters;
 mod marks;
 mod number;
+mod numeral;
 mod reader;
 mod scan;
+mod symbols;
 #[cfg(test)]
 mod tests;
 mod word;

@@ -84,13 +84,17 @@ fn exponent(reader: &Reader, at: usize) -> usize {
     if signed && reader.traits(at + 2).is_digit() { reader.skip_digits(at + 2) } else { at }
 }
 
-/// Whether the model decides if a number that ends at `end` goes on: into a unit, or as 1/3, 3∶0
-/// and the 3·5 of older newspapers do.
-fn may_go_on(reader: &Reader, end: usize) -> bool {
+/// Leave it to the model whether a number that ends at `end` goes on: into a unit, or as 1/3, 3∶0 and
+/// the 3·5 of older newspapers do.
+fn open_what_follows(reader: &mut Reader, end: usize) {
     match reader.narrow(end) {
-        '°' | '℃' | '℉' => true,
-        '/' | '∶' | ':' | '·' | '-' => reader.traits(end + 1).is_digit(),
-        other => is_han(other.into()) || reader.traits(end).is_letter(),
+        '°' | '℃' | '℉' => reader.open(end),
+        '/' | '∶' | ':' | '·' | '-' if reader.traits(end + 1).is_digit() => {
+            reader.open(end);
+            reader.open(end + 1);
+        }
+        other if is_han(other.into()) || reader.traits(end).is_letter() => {}
+        _ => reader.marks.raise(end, Gap::Cut),
     }
 }
 
@@ -118,8 +122,8 @@ pub fn number(reader: &mut Reader, start: usize) -> (usize, Shape) {
     let percent = matches!(reader.narrow(end), '%' | '‰');
     let end = end + usize::from(percent);
     reader.join(start..end);
-    if percent || !may_go_on(reader, end) {
-        reader.marks.raise(end, Gap::Cut);
+    if !percent {
+        open_what_follows(reader, end);
     }
     (end, Shape::Number)
 }

@@ -72,6 +72,14 @@ impl Reader<'_> {
         prefix.bytes().zip(start..).all(|(byte, at)| self.ascii(at).to_ascii_lowercase() == byte)
     }
 
+    /// Leave the gap before `at` to the model, if it is only cut because a symbol is beside it.
+    #[inline]
+    pub fn open(&mut self, at: usize) {
+        if self.marks.gaps[at] == Gap::Cut {
+            self.marks.gaps[at] = Gap::Free;
+        }
+    }
+
     #[inline]
     pub fn join(&mut self, span: Range<usize>) {
         join(&mut self.marks.gaps, span);

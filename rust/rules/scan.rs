@@ -4,7 +4,9 @@ use super::address::{address, ipv6};
 use super::clusters;
 use super::marks::{Gap, Marks, Shape};
 use super::number::number;
+use super::numeral::financial_numeral;
 use super::reader::Reader;
+use super::symbols::{join_runs, open_name_dot, open_sign};
 use super::word::{cut_around, word};
 use crate::kernel::{Eight, find_first};
 use crate::text::Traits;
@@ -27,13 +29,17 @@ pub fn scan(text: &[u32], marks: &mut Marks) {
     if has_clusters {
         clusters::glue(text, marks);
     }
+    let reader = &mut Reader { text, marks };
+    if flags.has(Traits::REPEATS) {
+        join_runs(reader);
+    }
     if flags.has(Traits::NEEDS_RULE) {
-        mark_shapes(&mut Reader { text, marks });
+        mark_shapes(reader);
     }
     (marks.gaps[0], marks.gaps[text.len()]) = (Gap::Cut, Gap::Cut);
 }
 
-/// Returns every flag that some character has.
+/// Returns every flag that some character has, but `REPEATS` only if two neighbours have it.
 #[inline]
 fn look_up_traits(text: &[u32], marks: &mut Marks) -> Traits {
     marks.len = text.len();
@@ -44,10 +50,12 @@ fn look_up_traits(text: &[u32], marks: &mut Marks) -> Traits {
         marks.shapes.resize(room, Shape::None);
         marks.lengths.resize(room, 0);
     }
-    let mut flags = 0;
+    marks.letters_after_han.clear();
+    let (mut flags, mut before) = (0, 0);
     for (traits, &code) in marks.traits.iter_mut().zip(text) {
         *traits = Traits::of(code);
-        flags |= u8::from(*traits);
+        flags |= u8::from(*traits) & (before | !Traits::REPEATS);
+        before = u8::from(*traits);
     }
     marks.traits[text.len()..][..Marks::PADDING].fill(Traits::default());
     Traits::from_bits(flags)
@@ -100,6 +108,9 @@ fn token(reader: &mut Reader, start: usize) -> (usize, Shape) {
     if reader.marks.gaps[start] == Gap::Glue {
         return (start + 1, Shape::None);
     }
+    if kind == Traits::DIGIT {
+        open_sign(reader, start);
+    }
     if !matches!(kind, Traits::ASCII_LETTER | Traits::DIGIT | Traits::SPACE | Traits::OTHER_LETTER)
     {
         return symbol(reader, start);
@@ -139,18 +150,29 @@ fn nothing_goes_on(reader: &Reader, at: usize) -> bool {
     }
 }
 
+/// As [`token`], for what is no letter, digit or space.
 fn symbol(reader: &mut Reader, start: usize) -> (usize, Shape) {
-    if reader.starts_with(start, "::")
-        && let Some(end) = ipv6(reader, start)
-    {
+    let is_han = reader.traits(start).kind() == Traits::HAN;
+    let recognised = match is_han {
+        true => financial_numeral(reader, start).map(|end| (end, Shape::Number)),
+        false if reader.starts_with(start, "::") => {
+            ipv6(reader, start).map(|end| (end, Shape::Address))
+        }
+        false => None,
+    };
+    if let Some((end, shape)) = recognised {
         reader.isolate(start..end);
-        return (end, Shape::Address);
+        return (end, shape);
     }
-    let end = reader.skip(start + 1, usize::MAX, |at| reader.marks.gaps[at] == Gap::Glue);
-    if is_han(reader.text[start]) || end == start + 1 && reader.traits(start).kind() == Traits::HAN
-    {
+    // A cluster, or a run of dots.
+    let end = reader.skip(start + 1, usize::MAX, |at| reader.marks.gaps[at] >= Gap::Join);
+    if is_han {
         return (end, Shape::None);
     }
-    reader.isolate(start..end);
+    if end > start + 1 {
+        reader.isolate(start..end);
+    } else if reader.traits(start).has(Traits::PUNCTUATION) {
+        open_name_dot(reader, start);
+    }
     (end, Shape::Symbol)
 }

@@ -29,6 +29,18 @@ fn rules_settle_what_is_not_chinese() {
 }
 
 #[test]
+fn punctuation_stands_alone_but_for_runs_names_and_numbers() {
+    assert_eq!(drawn("好~解...释。。。吧···呀—-！！"), "好|~|解|...|释|。。。|吧|···|呀|—|-|！|！");
+    assert_eq!(drawn("马克·吐温说：-3℃，1/3，5·1"), "马?克?·?吐?温?说|：|-?3?℃|，|1?/?3|，|5?·?1");
+}
+
+#[test]
+fn a_financial_numeral_needs_more_than_one_such_character() {
+    assert_eq!(drawn("为贰万零陆佰元伍拾元"), "为|贰万零陆佰|元|伍拾|元");
+    assert_eq!(drawn("队伍万岁收拾大陆"), "队?伍?万?岁?收?拾?大?陆");
+}
+
+#[test]
 fn only_runs_with_a_free_gap_need_the_model() {
     let (marks, mut runs) = (marks_of("ab 北京 好 x上海"), Vec::new());
     marks.runs(false, &mut runs);

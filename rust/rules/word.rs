@@ -71,7 +71,9 @@ pub fn cut_around(reader: &mut Reader, start: usize, end: usize) {
     let short = end - start <= 2 && reader.traits(end - 1).is_alphanumeric();
     let may_join = |at: usize| short && reader.text.get(at).is_some_and(|&code| is_han(code));
     let (before, after) = (may_join(start.wrapping_sub(1)), may_join(end));
-    if !(before || reader.traits(start.wrapping_sub(1)).is_digit()) {
+    if before {
+        reader.marks.letters_after_han.push(start..end);
+    } else if !reader.traits(start.wrapping_sub(1)).is_digit() {
         reader.marks.raise(start, Gap::Cut);
     }
     if !after {

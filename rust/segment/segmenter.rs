@@ -14,6 +14,7 @@ use super::tagging::Tags;
 use super::trie::Found;
 use super::user_words::{Rule, UserSearch, UserWord, UserWords};
 use crate::error::{Result, ensure};
+use crate::lexicon::LONGEST;
 use crate::predict::{Model, Predictor, Sentence, UNTAGGED};
 use crate::rules::{Gap, scan};
 use crate::text::{Traits, character, check_length};
@@ -223,8 +224,24 @@ impl Segmenter {
             words.start(piece.text, search);
         }
         scan(piece.text, &mut draft.marks);
+        self.cut_before_unlisted_letters(draft);
         draft.marks.add_matches(piece.matched);
         self.predictor.score(&draft.ids, &draft.marks, &mut draft.lattice);
+    }
+
+    /// Letters that follow a Han character are nearly always a word of their own. The model sees all
+    /// letters alike, so it may join them only as a word that it knows, such as 卡拉OK.
+    #[inline]
+    fn cut_before_unlisted_letters(&self, Draft { marks, ids, .. }: &mut Draft) {
+        for letters in &marks.letters_after_han {
+            let ends = letters.end..=ids.len().min(letters.end + 2);
+            let mut words = ends.flat_map(|end| {
+                (end.saturating_sub(LONGEST)..letters.start).map(move |start| start..end)
+            });
+            if !words.any(|word| self.predictor.knows(&ids[word])) {
+                marks.gaps[letters.start] = marks.gaps[letters.start].max(Gap::Cut);
+            }
+        }
     }
 
     #[inline]

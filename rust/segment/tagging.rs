@@ -1,11 +1,15 @@
 //! Tags: their names, and giving one to each token.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::draft::Draft;
 use crate::error::{Result, ensure};
+use crate::model::PUNCTUATION_TAGS;
 use crate::predict::{Predictor, Sentence, Tagger, UNTAGGED};
-use crate::rules::Shape;
+use crate::rules::{Marks, Shape};
+use crate::text::Traits;
 
 const MAX_TAGS: usize = 4096;
 
@@ -13,7 +17,7 @@ const MAX_TAGS: usize = 4096;
 /// Treebank, Universal Dependencies and GSD. The first that a model has is used.
 const SHAPE_TAGS: [(Shape, &[&str]); 6] = [
     (Shape::Space, &["w", "PU", "PUNCT", "SYM"]),
-    (Shape::Symbol, &["w"]),
+    (Shape::Symbol, &PUNCTUATION_TAGS),
     (Shape::Word, &["nx"]),
     (Shape::Address, &["nx", "URL", "X", "FW"]),
     (Shape::Number, &["m", "CD", "NUM"]),
@@ -72,7 +76,7 @@ impl Tags {
     ) {
         let Draft { marks, tokens, .. } = draft;
         let mut tags = std::mem::take(&mut tokens.tags);
-        let by_shape = tokens.iter().map(|token| self.by_shape[marks.shape_of(token) as usize]);
+        let by_shape = tokens.iter().map(|token| self.by_shape[shape(marks, token) as usize]);
         match predictor.tagger() {
             None => {
                 let settled = tags.iter_mut().zip(by_shape).filter(|&(_, tag)| tag != UNTAGGED);
@@ -88,6 +92,15 @@ impl Tags {
         }
         draft.tokens.tags = tags;
     }
+}
+
+/// A pattern or a user word may make one token of several symbols.
+#[inline]
+fn shape(marks: &Marks, token: Range<usize>) -> Shape {
+    let (shape, traits) = (marks.shape_of(token.clone()), &marks.traits()[token]);
+    let is_symbol = |traits: &Traits| traits.kind() == Traits::SYMBOL;
+    let several = (shape == Shape::None) & is_symbol(&traits[0]);
+    if several && traits.iter().all(is_symbol) { Shape::Symbol } else { shape }
 }
 
 /// The tagger sees each line as a sentence, and no whitespace.

@@ -13,9 +13,14 @@ pub enum Class {
     Other,
 }
 
+/// The forms of 1 to 9, and of 10, 100 and 1,000, that cheques and contracts use.
+pub const FINANCIAL_DIGITS: &str = "壹贰貳叁叄參肆伍陆陸柒捌玖";
+pub const FINANCIAL_UNITS: &str = "拾佰仟";
+
+/// The radicals count too, since PDFs use them for the characters that they look like.
 #[inline]
 pub fn is_han(code: u32) -> bool {
-    matches!(code, 0x4E00..=0x9FFF | 0x3400..=0x4DBF | 0x3005..=0x3007 | 0xF900..=0xFAFF | 0x20000..=0x3FFFF)
+    matches!(code, 0x4E00..=0x9FFF | 0x3400..=0x4DBF | 0x2E80..=0x2FDF | 0x3005..=0x3007 | 0xF900..=0xFAFF | 0x20000..=0x3FFFF)
 }
 
 /// What Python's `str.isspace` accepts: Unicode's White_Space and the four ASCII separators.

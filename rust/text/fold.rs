@@ -3,8 +3,27 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::class::{Class, class, is_space, narrow};
+use unicode_normalization::UnicodeNormalization;
+
+use super::class::{Class, class, is_han, is_space, narrow};
 use super::code_points::character;
+
+/// The Han character that a radical or a compatibility ideograph stands for; otherwise itself.
+#[inline]
+pub fn look_alike(code: u32) -> u32 {
+    match code {
+        0x2E80..=0x2FDF | 0xF900..=0xFAFF | 0x2F800..=0x2FA1F => unified(character(code)).into(),
+        _ => code,
+    }
+}
+
+#[cold]
+fn unified(own: char) -> char {
+    let normal = own.nfkc().next().filter(|&normal| normal != own);
+    // Most supplementary radicals have no normal form, and Unicode lists them as confusables only.
+    let confusable = || unicode_security::skeleton(own.encode_utf8(&mut [0; 4])).next();
+    normal.or_else(confusable).filter(|&other| is_han(other.into())).unwrap_or(own)
+}
 
 /// The form under which every model looks a character up: full-width forms become ASCII, every
 /// digit `0` and every letter `a`. Stored models depend on it.
@@ -18,7 +37,7 @@ pub fn for_lookup(code: u32) -> u32 {
 }
 
 /// The form under which words are compared: narrow, in lower case and simplified, with one kind
-/// of blank.
+/// of blank and no look-alikes.
 #[inline]
 pub fn for_matching(code: u32) -> u32 {
     /// Filled as characters are met; 0 is not yet.
@@ -36,7 +55,7 @@ pub fn for_matching(code: u32) -> u32 {
 
 #[cold]
 fn work_out_for_matching(code: u32) -> u32 {
-    let Some(narrow) = char::from_u32(narrow(code)) else { return code };
+    let Some(narrow) = char::from_u32(narrow(look_alike(code))) else { return code };
     if is_space(code) && !narrow.is_control() {
         return ' '.into();
     }
@@ -69,6 +88,14 @@ mod tests {
     #[test]
     fn lookup_folds_widths_digits_and_letters() {
         assert_eq!(folded("１9Ｚéя，中Ⅲ𠮷", for_lookup), "00aaa,中Ⅲ𠮷");
+    }
+
+    #[test]
+    fn radicals_and_compatibility_ideographs_are_the_characters_that_they_look_like() {
+        assert_eq!(
+            folded("⼀⽂⾞\u{F9DD}\u{2F800}⻄⻅⻓⻋⻔⻢⺠文", look_alike),
+            "一文車利丽西见长车门马民文"
+        );
     }
 
     #[test]

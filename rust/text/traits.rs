@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::class::{Class, class, narrow};
+use super::class::{Class, FINANCIAL_DIGITS, FINANCIAL_UNITS, class};
 use super::code_points::character;
 
 /// A kind of character in the low bits, and flags above them.
@@ -36,16 +36,16 @@ impl Traits {
     pub const COMBINES: u8 = 16;
     /// Punctuation, or a sign such as `+`, `|` or `～`. Emoji and currency signs are not.
     pub const PUNCTUATION: u8 = 32;
+    /// A run of it is one token.
+    pub const REPEATS: u8 = 64;
 
     #[inline(always)]
     pub fn of(code: u32) -> Self {
         /// Filled as characters are met, so that a first cut does not wait for it; 0 is not yet.
         static KNOWN: [AtomicU8; 0x20000] = [const { AtomicU8::new(0) }; 0x20000];
-        // The main block of Han characters shares one entry, which keeps the rest in cache.
-        let index = if (0x4E00..0xA000).contains(&code) { 0x4E00 } else { code };
-        let known = KNOWN.get(index as usize);
+        let known = KNOWN.get(code as usize);
         match known.map_or(0, |known| known.load(Relaxed)) {
-            0 => Self::work_out(index, known),
+            0 => Self::work_out(code, known),
             bits => Self(bits),
         }
     }
@@ -54,17 +54,27 @@ impl Traits {
     fn work_out(code: u32, store: Option<&AtomicU8>) -> Self {
         let own = character(code);
         let kind = match class(code) {
+            Class::Han if FINANCIAL_DIGITS.contains(own) || FINANCIAL_UNITS.contains(own) => {
+                Self::HAN | Self::NEEDS_RULE
+            }
             Class::Han => Self::HAN,
             Class::Letter if own.is_ascii() => Self::ASCII_LETTER | Self::NEEDS_RULE,
             Class::Letter => Self::OTHER_LETTER | Self::NEEDS_RULE,
             Class::Digit => Self::DIGIT | Self::NEEDS_RULE,
             Class::Space => Self::SPACE | Self::NEEDS_RULE,
-            Class::Other if own == ':' => Self::HAN | Self::NEEDS_RULE,
-            Class::Other if is_left_to_the_model(own) => Self::HAN,
+            // ○ is the zero of 二○○○年.
+            Class::Other if own.is_numeric() || own == '○' => Self::HAN,
+            // The start of an IPv6 address, and the dots of foreign names.
+            Class::Other if ":·•‧・･．".contains(own) => Self::SYMBOL | Self::NEEDS_RULE,
             Class::Other => Self::SYMBOL,
         };
-        let combines = if combines(own) { Self::COMBINES | Self::NEEDS_RULE } else { 0 };
-        let bits = kind | combines | if is_punctuation(own) { Self::PUNCTUATION } else { 0 };
+        let flags = [
+            (!matches!(code, 0x4E00..0xA000) && combines(own), Self::COMBINES | Self::NEEDS_RULE),
+            (is_punctuation(own), Self::PUNCTUATION),
+            (is_dot_or_dash(own), Self::REPEATS),
+        ];
+        let bits =
+            flags.iter().fold(kind, |bits, &(holds, flag)| if holds { bits | flag } else { bits });
         store.inspect(|known| known.store(bits, Relaxed));
         Self(bits)
     }
@@ -104,17 +114,14 @@ impl Traits {
     }
 }
 
-fn is_left_to_the_model(own: char) -> bool {
-    let symbol = character(narrow(own.into()));
-    symbol.is_numeric()
-        || "-./:'%+&~°±×∶‰℃℉•‧・─–―⋯".contains(symbol)
-        || "，。、；：！？“”‘’（）《》「」『』—…·○".contains(own)
-}
-
 /// Whether it joins a letter before it, a letter after it, or another like itself, as halves of
 /// flags and Hangul jamo do. Every cluster of several characters but CR LF has one that does.
 fn combines(own: char) -> bool {
     String::from_iter(['a', own, own, 'a']).graphemes(true).count() < 4
+}
+
+fn is_dot_or_dash(own: char) -> bool {
+    own.general_category() == GeneralCategory::DashPunctuation || ".．。｡·•‧・･…⋯─━".contains(own)
 }
 
 fn is_punctuation(own: char) -> bool {

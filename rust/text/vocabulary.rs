@@ -18,6 +18,7 @@ pub const MAX_CHARACTERS: usize = u16::MAX as usize - RESERVED;
 /// The code points that Chinese text is nearly all made of, and that are looked up in an array.
 const COMMON: [std::ops::Range<u32>; 6] =
     [0..0x100, 0x2000..0x2C00, 0x3000..0xA000, 0xFE00..0xFE70, 0xFF00..0xFFF0, 0x1F100..0x1FB00];
+const RADICALS: std::ops::Range<u32> = 0x2E80..0x2FE0;
 const ARRAY_LEN: usize = 0x20000;
 
 #[derive(Clone)]
@@ -51,6 +52,9 @@ impl Vocabulary {
                 vocabulary.common[from as usize] = vocabulary.id_of_folded(fold::for_lookup(to));
             }
         }
+        for code in RADICALS {
+            vocabulary.common[code as usize] = vocabulary.rare_id(code);
+        }
         Ok(vocabulary)
     }
 
@@ -74,6 +78,7 @@ impl Vocabulary {
 
     /// The form under which a character is looked up. Output always keeps the original.
     pub fn fold(&self, code: u32) -> u32 {
+        let code = fold::look_alike(code);
         let own = self.folds.binary_search_by_key(&code, |pair| pair[0]);
         fold::for_lookup(own.map_or(code, |at| self.folds[at][1]))
     }
