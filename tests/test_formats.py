@@ -334,3 +334,11 @@ def test_the_spaces_of_conllu_survive_a_conversion(write, comment):
 )
 def test_each_tag_set_maps_to_universal_tags(upos, tags):
     assert {tag: universal(tag) for tag in tags.split()} == dict.fromkeys(tags.split(), upos)
+
+
+def test_a_segmented_line_of_long_names_is_not_taken_for_raw_text(write):
+    offices = [
+        f"{city}市高新技术产业开发区管理委员会办公室" for city in ("北京", "上海", "广州", "成都")
+    ]
+    corpus = write("我们 喜欢 北京 。\n" + " 、 ".join(offices) + " 。\n")
+    assert contents(corpus)[1][0][::2] == offices

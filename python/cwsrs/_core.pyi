@@ -38,13 +38,18 @@ class Model:
     def info(self) -> str: ...
 
 _Entries: TypeAlias = Iterable[str | tuple[str, str | None, str | tuple[int, ...]]]
+_Sentences: TypeAlias = Iterable[
+    tuple[Sequence[str], Sequence[str] | None, Sequence[tuple[int, int, int]]]
+]
 _ArrowBuffers: TypeAlias = tuple[
     NDArray[np.int64] | None, NDArray[np.uint8], list[NDArray[np.uint8]], NDArray[np.bool_]
 ]
 
 @final
 class Engine:
-    def __new__(cls, model: Model, words: _Entries, patterns: Sequence[str]) -> Engine: ...
+    def __new__(
+        cls, model: Model, words: _Entries, patterns: Sequence[str], coarse: bool = False
+    ) -> Engine: ...
     def add_words(self, words: _Entries) -> None: ...
     @property
     def tags(self) -> tuple[str, ...]: ...
@@ -61,6 +66,7 @@ class Engine:
         /,
     ) -> list[Any]: ...
     def terms(self, text: str, search: bool, stop_words: Iterable[str], /) -> list[str]: ...
+    def entities(self, text: str, /) -> list[Any]: ...
     def known_words(self, text: str, anywhere: bool, /) -> list[str]: ...
     def lists(
         self,
@@ -102,8 +108,8 @@ class Trainer:
     def __new__(
         cls,
         settings: str,
-        sentences: Iterable[tuple[Sequence[str], Sequence[str] | None]],
-        distilled: Iterable[tuple[str, bytes]],
+        sentences: _Sentences,
+        teacher: tuple[Iterable[tuple[str, bytes]], _Sentences],
         lists: Sequence[tuple[str, bool, Sequence[tuple[str, int]]]],
         folds: Sequence[tuple[str, str]],
         embeddings: tuple[str, Sequence[float]] | None,
@@ -112,6 +118,9 @@ class Trainer:
     def advance(self) -> tuple[int, int, int]: ...
     def save(self) -> bytes: ...
     def keep(self) -> None: ...
+    def start_names(
+        self, sentences: _Sentences, phrases: Sequence[tuple[str, int, bool]]
+    ) -> None: ...
     def start_tagger(self) -> bool: ...
 
 @final

@@ -77,6 +77,18 @@ def terms(text: str, *, search: bool = False, stop_words: abc.Iterable[str] = ()
     return _engine.terms(text, search, stop_words)
 
 
+def entities(text: str) -> list[tokens.TaggedToken]:
+    """The people (`nr`), places (`ns`), organisations (`nt`) and other names (`nz`) in `text`."""
+    return _engine.entities(text)
+
+
+def entities_batch(
+    texts: abc.Iterable[str | None], *, threads: int | None = None
+) -> list[list[tokens.TaggedToken] | None]:
+    """`entities` for each text, as a list. A null gives a null."""
+    return _default.entities_batch(texts, threads=threads)
+
+
 def cut_batch(texts: abc.Iterable[str | None], *, threads: int | None = None) -> typing.Any:
     """`cut` for each text, on `threads` threads (`None`: every core). A null gives a null."""
     return _default.cut_batch(texts, threads=threads)

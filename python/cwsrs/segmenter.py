@@ -8,7 +8,7 @@ from ._core import Engine, Error, Model
 from ._io import batches, models
 from ._io.entries import Entry
 from ._io.reading import StrPath, as_paths, read_dictionary
-from .tokens import Spans
+from .tokens import Spans, TaggedToken
 from .userwords import UserEntry, to_entries
 
 _FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
@@ -33,9 +33,10 @@ class Segmenter:
         user_dict: The path of a dictionary file, or several.
         patterns: Regular expressions whose matches stay whole.
         encoding: The encoding of `user_dict`.
+        coarse: Whether a name or a settled term is one token.
     """
 
-    __slots__ = ("__weakref__", "_engine", "_entries", "_model", "_patterns")
+    __slots__ = ("__weakref__", "_coarse", "_engine", "_entries", "_model", "_patterns")
 
     def __init__(
         self,
@@ -45,6 +46,7 @@ class Segmenter:
         user_dict: StrPath | Iterable[StrPath] | None = None,
         patterns: Iterable[str | re.Pattern[str]] = (),
         encoding: str = "utf-8",
+        coarse: bool = False,
     ) -> None:
         if isinstance(patterns, str):
             raise TypeError("patterns takes a list of patterns, not one str")
@@ -53,14 +55,18 @@ class Segmenter:
             entries += read_dictionary(path, encoding)
         entries += to_entries(user_words)
         loaded = model if isinstance(model, Model | None) else models.load(model)
-        self.__setstate__((loaded, entries, list(map(_source, patterns))))
+        self.__setstate__((loaded, entries, list(map(_source, patterns)), bool(coarse)))
 
-    def __getstate__(self) -> tuple[Model | None, list[Entry], list[str]]:
-        return self._model, self._entries, self._patterns
+    def __getstate__(self) -> tuple[Model | None, list[Entry], list[str], bool]:
+        return self._model, self._entries, self._patterns, self._coarse
 
-    def __setstate__(self, state: tuple[Model | None, list[Entry], list[str]]) -> None:
-        self._model, self._entries, self._patterns = state
-        self._engine = Engine(self._model or models.bundled(), self._entries, self._patterns)
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._model: Model | None = state[0]
+        self._entries: list[Entry] = state[1]
+        self._patterns: list[str] = state[2]
+        self._coarse = any(state[3:])  # pickles of format 1 end after the patterns
+        model = self._model or models.bundled()
+        self._engine = Engine(model, self._entries, self._patterns, self._coarse)
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -104,6 +110,16 @@ class Segmenter:
     ) -> list[str]:
         """The words to index: those of `tokenize`, without whitespace and punctuation."""
         return self._engine.terms(text, search, stop_words)
+
+    def entities(self, text: str) -> list[TaggedToken]:
+        """The people (`nr`), places (`ns`), organisations (`nt`) and other names (`nz`) in `text`."""
+        return self._engine.entities(text)
+
+    def entities_batch(
+        self, texts: Iterable[str | None], *, threads: int | None = None
+    ) -> list[list[TaggedToken] | None]:
+        """`entities` for each text, as a list. A null gives a null."""
+        return self._engine.lists(batches.iterate(texts), threads, "entities", (), 0)
 
     def _batch(
         self, texts: Any, threads: int | None, request: str, stop_words: Iterable[str] = ()

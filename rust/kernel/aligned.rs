@@ -26,6 +26,7 @@ pub struct Aligned<T> {
 }
 
 impl<T: Copy + Default> Aligned<T> {
+    #[inline(never)]
     pub fn zeros(len: usize) -> Self {
         let spare = 64 / size_of::<T>();
         let storage = vec![T::default(); len + spare];
@@ -51,6 +52,7 @@ impl<T: Copy + Default> Aligned<T> {
     }
 
     /// The first `len` values, as scratch space: what they hold is unspecified.
+    #[inline(always)]
     pub fn scratch(&mut self, len: usize) -> &mut [T] {
         if self.len < len {
             *self = Self::zeros(len.max(self.len + self.len / 2));
@@ -74,13 +76,17 @@ impl<T: Copy + Default> Clone for Aligned<T> {
 impl<T> Deref for Aligned<T> {
     type Target = [T];
 
+    #[inline(always)]
     fn deref(&self) -> &[T] {
-        &self.storage[self.start..][..self.len]
+        // SAFETY: every constructor makes the storage at least `start + len` long.
+        unsafe { self.storage.get_unchecked(self.start..self.start + self.len) }
     }
 }
 
 impl<T> DerefMut for Aligned<T> {
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.storage[self.start..][..self.len]
+        // SAFETY: as above.
+        unsafe { self.storage.get_unchecked_mut(self.start..self.start + self.len) }
     }
 }

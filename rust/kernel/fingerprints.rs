@@ -10,6 +10,7 @@ use super::aligned::Aligned;
 use super::arch::scalar::Scalar;
 use super::bits::Bits;
 use super::dispatch::{Kernel, dispatch};
+use super::ops::Ops;
 use super::prefetch::prefetch;
 use super::simd::{Bucket, Simd};
 
@@ -17,6 +18,8 @@ use super::simd::{Bucket, Simd};
 pub const MAX_POSITIONS: usize = 256;
 /// A bucket has 16 slots, and this many strings on average. One in 120 is full.
 const LOAD: usize = 8;
+
+const PARTS: usize = 8;
 
 /// What the table knows of one string; 0 if nothing.
 #[derive(Clone, Copy)]
@@ -68,8 +71,8 @@ struct Part {
 pub struct FingerprintTable {
     /// Whole buckets.
     slots: Aligned<u16>,
-    /// Part `i` holds the strings of `i + 1` characters.
-    parts: Vec<Part>,
+    /// Part `i` holds the strings of `i + 1` characters. There is one for every length.
+    parts: [Part; PARTS],
 }
 
 /// The strings of one length that a search looks up, and then what it has found of them.
@@ -121,30 +124,24 @@ impl FingerprintTable {
         ids.iter().fold(0, |hash, &id| Self::extend(hash, id))
     }
 
-    /// A table for so many strings of each length from 1 up.
+    /// A table for so many strings of each length from 1 up to at most 7.
     pub fn with_capacities(counts: &[usize]) -> Self {
         let mut end = 0;
-        let part = |&room: &usize| {
-            let start = end;
+        let part = |index: usize| {
+            let (start, room) = (end, counts.get(index).copied().unwrap_or(0));
             end += room / LOAD + 1;
             Part { buckets: start..end, room }
         };
-        let parts = counts.iter().map(part).collect();
+        let parts = std::array::from_fn(part);
         Self { slots: Aligned::on_huge_pages(end * size_of::<Bucket>() / size_of::<u16>()), parts }
     }
 
-    /// Never empty. Past the longest strings, it is the buckets for those.
+    /// Never empty.
     #[inline(always)]
     fn buckets(&self, len: usize) -> &[Bucket] {
         let all: &[Bucket] = self.slots.as_chunks().0.as_chunks().0;
-        &all[self.parts[len.min(self.parts.len()) - 1].buckets.clone()]
-    }
-
-    /// Start to load the bucket of a string of `len` characters.
-    #[inline(always)]
-    pub fn prefetch_bucket(&self, len: usize, hash: u32) {
-        let buckets = self.buckets(len);
-        prefetch(buckets.as_ptr().wrapping_add(home(buckets, hash)));
+        // SAFETY: `with_capacities` has made the slots as long as the parts.
+        unsafe { all.get_unchecked(self.parts[len.wrapping_sub(1) % PARTS].buckets.clone()) }
     }
 
     /// The class of one string of `len` characters.
@@ -164,46 +161,9 @@ impl Kernel {
         // SAFETY: the loop needs only the instruction set.
         unsafe { insert(self, &mut all[part.buckets.clone()], entries) }
     }
-
-    /// Make a round of the strings of `len` characters, one or two, that start at the first `count`
-    /// of `ids`, and start to load their buckets.
-    #[inline]
-    pub fn start_search(
-        self,
-        table: &FingerprintTable,
-        len: usize,
-        (ids, count): (&[u16], usize),
-        round: &mut Round,
-    ) {
-        assert!((1..=2).contains(&len));
-        // SAFETY: the loop is safe code.
-        unsafe { start_search(self, table.buckets(len), len, ids, count, round) }
-    }
-
-    /// Look up a round's strings of `len` characters. Those that are prefixes, each with its next
-    /// character, make the `next` round, whose buckets start to load.
-    #[inline]
-    pub fn probe(
-        self,
-        table: &FingerprintTable,
-        len: usize,
-        ids: &[u16],
-        round: &mut Round,
-        next: &mut Round,
-    ) {
-        // SAFETY: there is a bucket.
-        unsafe { probe(self, table.buckets(len), table.buckets(len + 1), &ids[len..], round, next) }
-    }
 }
 
 dispatch!(fn insert(buckets: &mut [Bucket], entries: &[(u32, Option<u16>)]) => insert_loop);
-dispatch!(fn start_search(
-    buckets: &[Bucket], len: usize, ids: &[u16], count: usize, round: &mut Round,
-) => start_search_loop);
-dispatch!(fn probe(
-    buckets: &[Bucket], next_buckets: &[Bucket], next_ids: &[u16], round: &mut Round,
-    next: &mut Round,
-) => probe_loop);
 
 #[inline(always)]
 fn is_full([_, values]: &Bucket) -> bool {
@@ -214,6 +174,11 @@ fn is_full([_, values]: &Bucket) -> bool {
 #[inline(always)]
 fn next_bucket(buckets: &[Bucket], bucket: usize) -> usize {
     if bucket + 1 == buckets.len() { 0 } else { bucket + 1 }
+}
+
+#[inline(never)]
+fn look_up_overflowed(buckets: &[Bucket], hashes: &[u32; 4]) -> [u16; 4] {
+    hashes.map(|hash| look_up(buckets, hash).0)
 }
 
 #[inline]
@@ -258,74 +223,91 @@ unsafe fn insert_loop<S: Simd>(buckets: &mut [Bucket], entries: &[(u32, Option<u
     }
 }
 
-#[inline(always)]
-#[allow(clippy::extra_unused_type_parameters)]
-fn start_search_loop<S: Simd>(
-    buckets: &[Bucket],
-    len: usize,
-    ids: &[u16],
-    count: usize,
-    round: &mut Round,
-) {
-    let (firsts, lasts) = (&ids[..count], &ids[len - 1..][..count]);
-    for ((hash, &first), &last) in round.hashes[..count].iter_mut().zip(firsts).zip(lasts) {
-        let before = if len == 2 { FingerprintTable::extend(0, first) } else { 0 };
-        *hash = FingerprintTable::extend(before, last);
-        prefetch(buckets.as_ptr().wrapping_add(home(buckets, *hash)));
-    }
-    round.starts = const {
-        let (mut all, mut at) = ([0; MAX_POSITIONS], 0);
-        while at < MAX_POSITIONS {
-            all[at] = at as u8;
-            at += 1;
+impl<S: Simd> Ops<S> {
+    /// Make a round of the strings of `len` characters, one or two, that start at the first `count`
+    /// of `ids`, and start to load their buckets.
+    #[inline(always)]
+    pub fn start_search(
+        self,
+        table: &FingerprintTable,
+        len: usize,
+        (ids, count): (&[u16], usize),
+        round: &mut Round,
+    ) {
+        let (buckets, firsts, lasts) =
+            (table.buckets(len), &ids[..count], &ids[len - 1..][..count]);
+        for (start, hash) in round.hashes[..count].iter_mut().enumerate() {
+            let before = if len == 2 { FingerprintTable::extend(0, firsts[start]) } else { 0 };
+            (round.starts[start], *hash) =
+                (start as u8, FingerprintTable::extend(before, lasts[start]));
+            prefetch(buckets.as_ptr().wrapping_add(home(buckets, *hash)));
         }
-        all
-    };
-    round.count = count;
-}
+        round.count = count;
+    }
 
-/// `next_ids[start]` is the character after the string at `start`.
-///
-/// # Safety
-/// The processor has `S`, and there is a bucket.
-#[inline(always)]
-unsafe fn probe_loop<S: Simd>(
-    buckets: &[Bucket],
-    next_buckets: &[Bucket],
-    next_ids: &[u16],
-    round: &mut Round,
-    next: &mut Round,
-) {
-    // Plainly: for each string, `look_up` it, and then `if it is whole { record it }` and `if it is
-    // a prefix { extend it }`. Neither test can be predicted, so the outcomes go into bit sets. Four
-    // are looked up at once; what is left of the last four is stale, and is masked off.
-    let mut next_count = 0;
-    for word in 0..round.count.div_ceil(64).min(MAX_POSITIONS / 64) {
-        let (count, mut hits, mut prefixes) = ((round.count - 64 * word).min(64), 0, 0);
-        let hashes = round.hashes[64 * word..].as_chunks::<4>().0.iter();
-        let values = round.values[64 * word..].as_chunks_mut::<4>().0.iter_mut();
-        for ((hashes, values), first) in hashes.zip(values).zip((0..count).step_by(4)) {
-            // SAFETY: `home` stays under the length, and the caller has `S`.
-            let homes = hashes.map(|hash| unsafe { buckets.get_unchecked(home(buckets, hash)) });
-            // SAFETY: the caller has `S`.
-            let mut found = unsafe { S::values_in(homes, hashes.map(fingerprint)) };
-            if homes.iter().fold(false, |any, bucket| any | is_full(bucket)) {
-                found = hashes.map(|hash| look_up(buckets, hash).0);
-            }
-            *values = found;
-            hits |= Value::having(found, Value::IS_WHOLE) << first;
-            prefixes |= Value::having(found, Value::IS_PREFIX) << first;
-        }
-        let real = u64::MAX >> (64 - count);
-        round.hits[word] = hits & real;
-        for index in Bits(prefixes & real).map(|bit| 64 * word + bit % 64) {
-            let start = round.starts[index];
-            let hash = FingerprintTable::extend(round.hashes[index], next_ids[usize::from(start)]);
-            prefetch(next_buckets.as_ptr().wrapping_add(home(next_buckets, hash)));
-            (next.starts[next_count % MAX_POSITIONS], next.hashes[next_count % MAX_POSITIONS]) =
-                (start, hash);
-            next_count += 1;
+    /// Start to load the buckets that the two rounds after a round of pairs might read.
+    #[inline(always)]
+    pub fn prefetch_longer(self, table: &FingerprintTable, ids: &[u16], pairs: &Round) {
+        let (threes, fours) = (table.buckets(3), table.buckets(4));
+        for (&pair, next) in
+            pairs.hashes.iter().zip(ids[2..].windows(2)).take(pairs.count.saturating_sub(2))
+        {
+            let three = FingerprintTable::extend(pair, next[0]);
+            prefetch(threes.as_ptr().wrapping_add(home(threes, three)));
+            prefetch(
+                fours.as_ptr().wrapping_add(home(fours, FingerprintTable::extend(three, next[1]))),
+            );
         }
     }
-    next.count = next_count;
+
+    /// Look up a round's strings of `len` characters. Those that are prefixes, each with its next
+    /// character, make the `next` round, whose buckets start to load.
+    #[inline(always)]
+    pub fn probe(
+        self,
+        table: &FingerprintTable,
+        len: usize,
+        ids: &[u16],
+        round: &mut Round,
+        next: &mut Round,
+    ) {
+        let (buckets, next_buckets, next_ids) =
+            (table.buckets(len), table.buckets(len + 1), &ids[len..]);
+        // Plainly: for each string, `look_up` it, and then `if it is whole { record it }` and `if it is
+        // a prefix { extend it }`. Neither test can be predicted, so the outcomes go into bit sets. Four
+        // are looked up at once; what is left of the last four is stale, and is masked off.
+        let mut next_count = 0;
+        for word in 0..round.count.div_ceil(64).min(MAX_POSITIONS / 64) {
+            let (count, mut hits, mut prefixes) = ((round.count - 64 * word).min(64), 0, 0);
+            let hashes = round.hashes[64 * word..].as_chunks::<4>().0.iter();
+            let values = round.values[64 * word..].as_chunks_mut::<4>().0.iter_mut();
+            for ((hashes, values), first) in hashes.zip(values).zip((0..count).step_by(4)) {
+                // SAFETY: there is a bucket, and `home` stays under the length.
+                let homes =
+                    hashes.map(|hash| unsafe { buckets.get_unchecked(home(buckets, hash)) });
+                // SAFETY: `self` exists.
+                let mut found = unsafe { S::values_in(homes, hashes.map(fingerprint)) };
+                if homes.iter().fold(false, |any, bucket| any | is_full(bucket)) {
+                    found = look_up_overflowed(buckets, hashes);
+                }
+                *values = found;
+                hits |= Value::having(found, Value::IS_WHOLE) << first;
+                prefixes |= Value::having(found, Value::IS_PREFIX) << first;
+            }
+            let real = u64::MAX >> (64 - count);
+            round.hits[word] = hits & real;
+            for index in Bits(prefixes & real).map(|bit| 64 * word + bit % 64) {
+                let start = round.starts[index];
+                let hash =
+                    FingerprintTable::extend(round.hashes[index], next_ids[usize::from(start)]);
+                prefetch(next_buckets.as_ptr().wrapping_add(home(next_buckets, hash)));
+                (
+                    next.starts[next_count % MAX_POSITIONS],
+                    next.hashes[next_count % MAX_POSITIONS],
+                ) = (start, hash);
+                next_count += 1;
+            }
+        }
+        next.count = next_count;
+    }
 }

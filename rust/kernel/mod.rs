@@ -1,7 +1,7 @@
 //! The inner loops, in scalar, AVX2, AVX-512 and NEON forms, chosen at run time.
 //!
 //! Each loop is written once, over the `Simd` trait. Its safe entry point, a method of
-//! [`Kernel`], checks every bound that the loop relies on.
+//! [`Kernel`] or of [`Ops`], checks every bound that the loop relies on.
 
 mod aligned;
 mod arch;
@@ -11,6 +11,7 @@ mod elementwise;
 mod fingerprints;
 mod integer;
 mod matrix;
+mod ops;
 mod prefetch;
 mod simd;
 #[cfg(test)]
@@ -21,6 +22,9 @@ pub use bits::{Bits, Eight, find_first, push_set_bits};
 pub use dispatch::Kernel;
 pub use elementwise::AdamStep;
 pub use fingerprints::{FingerprintTable, MAX_POSITIONS, Round};
-pub use integer::{LANES, MatchRows, WindowRows};
+pub use integer::{LANES, argmax};
 pub use matrix::{Matrix, copy_row};
+pub(crate) use ops::with_ops;
+pub use ops::{AnyOps, Ops};
 pub use prefetch::prefetch;
+pub use simd::Simd;

@@ -26,8 +26,8 @@ fn hits_of(kernel: Kernel, ids: &[u16]) -> Round {
         &[1, 2, 3].map(|id| (FingerprintTable::hash(&[id]), Some(id - 1))),
     );
     let (mut hits, mut next, padded) = (Round::default(), Round::default(), [ids, &[0]].concat());
-    kernel.start_search(&table, 1, (&padded, ids.len()), &mut hits);
-    kernel.probe(&table, 1, &padded, &mut hits, &mut next);
+    with_ops!(kernel, |ops| ops.start_search(&table, 1, (&padded, ids.len()), &mut hits));
+    with_ops!(kernel, |ops| ops.probe(&table, 1, &padded, &mut hits, &mut next));
     hits
 }
 
@@ -74,19 +74,31 @@ proptest! {
 
         for kernel in Kernel::available() {
             let mut actual = vec![0; positions * width];
-            kernel.sum_windows(&mut actual, &bias, WindowRows { rows: &rows, window }, &ids);
+            with_ops!(kernel, |ops| ops.sum_windows(&mut actual, &bias, (&rows, 8), window, &ids));
             let starts = ids.windows(window).flat_map(|ids| ids.iter().enumerate().map(row));
             let offsets: Vec<u32> = starts.map(|start| start as u32).collect();
             let mut summed = vec![0; actual.len()];
-            kernel.sum_rows(&mut summed, &bias, &rows, window, &offsets);
+            for (own, offsets) in summed.chunks_mut(width).zip(offsets.chunks(window)) {
+                with_ops!(kernel, |ops| ops.sum_rows(own, &bias, &rows, offsets));
+            }
             prop_assert_eq!(&summed, &actual, "{}", kernel.name());
 
-            let entries = MatchRows { rows: &entries, reach };
-            kernel.add_match_rows(&mut actual, width, entries, &hits_of(kernel, &matched));
+            let hits = hits_of(kernel, &matched);
+            with_ops!(kernel, |ops| ops.add_match_rows(&mut actual, width, &entries, reach, &hits));
             prop_assert_eq!(&actual, &units, "{}", kernel.name());
             let mut scores = vec![[0; 4]; positions * groups];
-            kernel.project(&actual, width, &weights, &vec![[7; 4]; groups], &mut scores);
+            for (own, scores) in actual.chunks(width).zip(scores.chunks_mut(groups)) {
+                with_ops!(kernel, |ops| ops.project(own, &weights, &vec![[7; 4]; groups], scores));
+            }
             prop_assert_eq!(scores.as_flattened(), &expected, "{}", kernel.name());
+
+            // With the carry of 3 first, outputs 0 and 1 stand for the two sides of a gap.
+            let (sides, mut gaps) = ([&weights[..width], &weights[width..2 * width]], [[0; 4]; 1]);
+            let carry = with_ops!(kernel, |ops| ops.project_gaps(&actual, sides, 7, 3, &mut gaps));
+            let output = |at: usize, row: usize| expected[at * 4 * groups + row];
+            let before = |at: usize| at.checked_sub(1).map_or(3, |at| output(at, 0).wrapping_sub(7));
+            prop_assert_eq!(gaps[0], [0, 1, 2, 3].map(|at| before(at).wrapping_add(output(at, 1))));
+            prop_assert_eq!(carry, before(4));
         }
     }
 
@@ -107,9 +119,9 @@ proptest! {
                 prop_assert_eq!(table.class(string.len(), hash), Some(class.into()));
             }
             let (mut round, mut next) = (Round::default(), Round::default());
-            kernel.start_search(&table, 2, (&ids, count), &mut round);
+            with_ops!(kernel, |ops| ops.start_search(&table, 2, (&ids, count), &mut round));
             for len in 2..=3 {
-                kernel.probe(&table, len, &ids, &mut round, &mut next);
+                with_ops!(kernel, |ops| ops.probe(&table, len, &ids, &mut round, &mut next));
                 let mut found = Vec::new();
                 round.for_each_hit(|start, class| found.push((start, class as u16)));
                 let naive = (0..count).filter_map(|at| Some((at, *strings.get(&ids[at..at + len])?)));
@@ -179,8 +191,8 @@ fn a_full_bucket_overflows_into_the_next() {
         let mut table = FingerprintTable::with_capacities(&[39]);
         kernel.insert(&mut table, 1, &entries);
         let (mut round, mut found) = (Round::default(), Vec::new());
-        kernel.start_search(&table, 1, (&ids, 40), &mut round);
-        kernel.probe(&table, 1, &ids, &mut round, &mut Round::default());
+        with_ops!(kernel, |ops| ops.start_search(&table, 1, (&ids, 40), &mut round));
+        with_ops!(kernel, |ops| ops.probe(&table, 1, &ids, &mut round, &mut Round::default()));
         round.for_each_hit(|_, class| found.push(class as u16));
         assert_eq!(found, ids[..39], "{}", kernel.name());
     }
@@ -200,7 +212,7 @@ fn the_best_score_is_found_on_every_kernel() {
         for winner in 0..45 {
             let mut scores: Vec<i32> = (0..48).map(|index| index * 1000 - 70_000).collect();
             scores[winner] += 50_000;
-            assert_eq!(usize::from(kernel.argmax(scores.as_chunks().0)), winner);
+            assert_eq!(with_ops!(kernel, |_ops| argmax(scores.as_chunks().0)), winner);
         }
     }
 }

@@ -7,9 +7,7 @@ mod tags;
 mod tests;
 mod viterbi;
 
-pub use boundaries::{BoundaryDecoder, Trace};
+pub use boundaries::{BoundaryDecoder, Trace, decode_gaps};
 pub use likelihood::Likelihood;
-#[cfg(test)]
-pub use tags::{B, E, I, S};
-pub use tags::{ENDS, STARTS, TagSet, position};
+pub use tags::{B, E, ENDS, I, S, STARTS, TagSet, position};
 pub use viterbi::Viterbi;

@@ -27,7 +27,7 @@ pub struct TagSet {
 }
 
 impl TagSet {
-    pub fn tags(self) -> usize {
+    pub const fn tags(self) -> usize {
         4 * self.labels
     }
 

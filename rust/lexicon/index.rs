@@ -2,13 +2,13 @@
 //! the user confirms them with [`Lexicon::find`].
 
 use super::stored::{LONGEST, Lexicon};
-use crate::kernel::{FingerprintTable, Kernel, Round};
+use crate::kernel::{FingerprintTable, Kernel, Ops, Round, Simd};
 
-/// A text of at most so many characters is too short for arithmetic to hide the waits for memory.
+/// A text of at most so many characters is too short for arithmetic to hide the waits for memory,
+/// so the first three rounds ask for theirs at once.
 const SHORT: usize = 24;
 
 pub struct Index {
-    kernel: Kernel,
     table: FingerprintTable,
     has_singles: bool,
 }
@@ -18,14 +18,6 @@ pub struct Index {
 pub struct Matches {
     /// By length, from 1. The one past the longest is never looked up.
     rounds: [Round; LONGEST + 1],
-}
-
-impl Matches {
-    /// The strings of `len` characters, once [`Index::find`] has looked for them.
-    #[inline]
-    pub fn of_length(&self, len: usize) -> &Round {
-        &self.rounds[len - 1]
-    }
 }
 
 /// The hashes of the first `len` characters of longer strings. One may come once for each length.
@@ -60,7 +52,7 @@ impl Index {
             kernel.insert(&mut table, len, &batch);
             batch.clear();
         }
-        Self { kernel, table, has_singles: !lexicon.by_length[0].classes.is_empty() }
+        Self { table, has_singles: !lexicon.by_length[0].classes.is_empty() }
     }
 
     #[inline]
@@ -70,38 +62,43 @@ impl Index {
     }
 
     /// Start a search from the first `count` of `ids`, which goes on for at least [`LONGEST`] more.
-    /// Returns the shortest length that may have hits. Those of one character are found at once.
-    #[inline]
-    pub fn start(&self, ids: &[u16], count: usize, matches: &mut Matches) -> usize {
-        let [singles, pairs, ..] = &mut matches.rounds;
-        if self.has_singles {
-            self.kernel.start_search(&self.table, 1, (ids, count), singles);
-            self.kernel.probe(&self.table, 1, ids, singles, pairs);
-        }
-        self.kernel.start_search(&self.table, 2, (ids, count), pairs);
+    /// Returns the length to give [`Self::find`] first.
+    #[inline(always)]
+    pub fn start<S: Simd>(
+        &self,
+        ops: Ops<S>,
+        ids: &[u16],
+        count: usize,
+        matches: &mut Matches,
+    ) -> usize {
+        ops.start_search(&self.table, 2, (ids, count), &mut matches.rounds[1]);
         if count <= SHORT {
-            // Ask for all that the next two rounds might read, rather than wait three times.
-            for triple in ids[..count].windows(3) {
-                self.table.prefetch_bucket(3, FingerprintTable::hash(triple));
-            }
-            for four in ids[..count].windows(4) {
-                self.table.prefetch_bucket(4, FingerprintTable::hash(four));
-            }
+            ops.prefetch_longer(&self.table, ids, &matches.rounds[1]);
+        }
+        if self.has_singles {
+            ops.start_search(&self.table, 1, (ids, count), &mut matches.rounds[0]);
         }
         if self.has_singles { 1 } else { 2 }
     }
 
-    /// Find the strings of `len` characters, after those of one less. Returns false if there can be
-    /// none this long. It ends by asking for the memory that the next call will read, so the caller
-    /// should do other work between them.
-    #[inline]
-    pub fn find(&self, ids: &[u16], len: usize, matches: &mut Matches) -> bool {
-        match &mut matches.rounds[len - 1..] {
-            [round, next, ..] if !round.is_empty() => {
-                self.kernel.probe(&self.table, len, ids, round, next);
-                true
-            }
-            _ => false,
+    /// The strings of `len` characters, after those of one less; nothing if there can be none this
+    /// long. It ends by asking for the memory that the next call will read, so the caller should do
+    /// other work between them.
+    #[inline(always)]
+    pub fn find<'a, S: Simd>(
+        &self,
+        ops: Ops<S>,
+        ids: &[u16],
+        len: usize,
+        matches: &'a mut Matches,
+    ) -> Option<&'a Round> {
+        // Every position is probed for a pair, whatever its first character is.
+        let next = if len == 1 { LONGEST } else { len };
+        let [round, next] = matches.rounds.get_disjoint_mut([len - 1, next]).ok()?;
+        if round.is_empty() {
+            return None;
         }
+        ops.probe(&self.table, len, ids, round, next);
+        Some(round)
     }
 }

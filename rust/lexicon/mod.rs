@@ -1,7 +1,9 @@
 //! Word lists and other tables of strings: as a model stores them, and indexed for speed.
 
 mod index;
+mod phrases;
 mod stored;
 
 pub use index::{Index, Matches};
+pub use phrases::{Listing, PhraseIndex, PhraseSearch, Phrases};
 pub use stored::{LONGEST, Lexicon, MAX_SOURCES, Source, Strings, first_rows, margin, reach};

@@ -8,15 +8,15 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
+use super::names::StoredNames;
 use super::network::{Network, Shape};
-use super::stored::StoredModel;
+use super::stored::{FORMAT_VERSION, StoredModel};
 use super::tagger::StoredTagger;
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Aligned;
-use crate::lexicon::{LONGEST, Lexicon, Source, Strings};
+use crate::lexicon::{LONGEST, Lexicon, Phrases, Source, Strings};
 use crate::text::Vocabulary;
 
-pub const FORMAT_VERSION: u64 = 1;
 const MAX_FILE_BYTES: usize = 1 << 30;
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 /// A single key, because several would be written in a random order.
@@ -29,6 +29,8 @@ struct Header {
     sources: Vec<Source>,
     network: Shape,
     tagger: Option<TaggerHeader>,
+    /// From version 2.
+    names: Option<Shape>,
     settings: serde_json::Value,
 }
 
@@ -61,7 +63,7 @@ macro_rules! element {
         }
     )*};
 }
-element!(u16 => U16, u32 => U32, f32 => F32);
+element!(u16 => U16, u32 => U32, u64 => U64, f32 => F32);
 
 #[derive(Default)]
 struct Writer(Vec<(String, Dtype, Vec<usize>, Vec<u8>)>);
@@ -131,9 +133,9 @@ fn read_header(bytes: &[u8]) -> Result<Header> {
     let header: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
     let version = &header["format_version"];
     ensure!(
-        *version == FORMAT_VERSION,
+        version.as_u64().is_some_and(|version| (1..=FORMAT_VERSION).contains(&version)),
         Model,
-        "the model has format version {version}, and this cwsrs reads {FORMAT_VERSION}; upgrade cwsrs"
+        "the model has format version {version}, and this cwsrs reads up to {FORMAT_VERSION}; upgrade cwsrs"
     );
     serde_json::from_value(header).map_err(damaged)
 }
@@ -156,6 +158,12 @@ impl StoredModel {
             writer.list("tagger.rows", &tagger.rows);
             writer.list("tagger.tags", &tagger.tags);
             writer.list("tagger.rare_rows", &tagger.rare_rows);
+            writer.list("tagger.tag_sets", tagger.tag_sets.as_flattened());
+        }
+        if let Some(names) = &self.names {
+            writer.network("names", &names.network);
+            writer.list("names.phrases", &names.phrases.0);
+            writer.list("names.plain_rows", &names.plain_rows);
         }
         let header = Header {
             format_version: FORMAT_VERSION,
@@ -166,6 +174,7 @@ impl StoredModel {
                 network: tagger.network.shape.clone(),
                 sources: tagger.sources.clone(),
             }),
+            names: self.names.as_ref().map(|names| names.network.shape.clone()),
             settings: self.settings.clone(),
         };
         let header = serde_json::to_string(&header).expect("the header is plain data");
@@ -217,7 +226,18 @@ impl StoredModel {
                 rows: reader.list("tagger.rows")?,
                 tags: reader.list("tagger.tags")?,
                 rare_rows: reader.list("tagger.rare_rows")?,
+                tag_sets: match header.format_version {
+                    1 => Vec::new(),
+                    _ => reader.list("tagger.tag_sets")?.as_chunks().0.to_vec(),
+                },
                 sources: tagger.sources,
+            })
+        });
+        let names = header.names.map(|shape| -> Result<StoredNames> {
+            Ok(StoredNames {
+                network: reader.network("names", shape)?,
+                phrases: Phrases(reader.list("names.phrases")?),
+                plain_rows: reader.list("names.plain_rows")?,
             })
         });
         let model = Self {
@@ -226,6 +246,8 @@ impl StoredModel {
             network: reader.network("network", header.network)?,
             labels: header.labels,
             tagger: tagger.transpose()?,
+            names: names.transpose()?,
+            format_version: header.format_version,
             settings: header.settings,
         };
         model.validate()?;

@@ -1,11 +1,11 @@
 //! The stored model: what training produces, a file holds and a predictor is compiled from.
 
 mod file;
+pub mod names;
 pub mod network;
 mod stored;
 pub mod tagger;
 
-pub use file::FORMAT_VERSION;
 pub use network::Network;
-pub use stored::{MAX_LABELS, PUNCTUATION_TAGS, StoredModel, Task};
+pub use stored::{FORMAT_VERSION, MAX_LABELS, PUNCTUATION_TAGS, StoredModel, Task};
 pub use tagger::StoredTagger;

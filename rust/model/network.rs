@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
 use crate::kernel::{Aligned, Kernel, Matrix};
+use crate::lattice::{B, E, I, S};
 
 pub const MAX_WINDOW: usize = 15;
 pub const MAX_DIMENSION: usize = 1024;
@@ -48,6 +49,16 @@ impl Shape {
     /// The length of the concatenated window of equation 3.
     pub fn inputs(&self) -> usize {
         self.tables.iter().map(|table| table.window * table.dimension).sum()
+    }
+
+    /// The same shape with tables of so many rows, where those are more.
+    pub fn with_rows(&self, rows: impl Iterator<Item = usize>) -> Self {
+        let grown = self
+            .tables
+            .iter()
+            .zip(rows)
+            .map(|(&table, rows)| Table { rows: rows.max(table.rows), ..table });
+        Self { tables: grown.collect(), ..self.clone() }
     }
 
     /// The table of each lookup that a position makes, in order.
@@ -194,6 +205,35 @@ impl Network {
             &mut self.transitions,
         ];
         self.embeddings.iter_mut().chain(layers).map(|block| &mut block[..])
+    }
+
+    /// Whether the scores of the four tags are a score for starting a word plus one for ending it,
+    /// with no transitions. A path's score is then a sum over its cuts, so each gap is decided alone.
+    pub fn scores_only_gaps(&self) -> bool {
+        let adds_up = |values: &[f32]| {
+            let rows: Vec<_> = values.chunks(values.len() / 4).collect();
+            (0..rows[I].len())
+                .all(|at| rows[I][at] == 0.0 && rows[S][at] == rows[B][at] + rows[E][at])
+        };
+        self.shape.outputs == 4
+            && adds_up(&self.output)
+            && adds_up(&self.output_bias)
+            && self.transitions.iter().all(|&score| score == 0.0)
+    }
+
+    /// Make [`Self::scores_only_gaps`] true, keeping the margins of B and of E over I.
+    pub fn keep_only_gap_scores(&mut self) {
+        for values in [&mut self.output, &mut self.output_bias] {
+            let width = values.len() / 4;
+            for at in 0..width {
+                let [begin, end] =
+                    [B, E].map(|tag| values[tag * width + at] - values[I * width + at]);
+                for (tag, value) in [(I, 0.0), (B, begin), (E, end), (S, begin + end)] {
+                    values[tag * width + at] = value;
+                }
+            }
+        }
+        self.transitions.fill(0.0);
     }
 
     pub fn parameters(&self) -> usize {

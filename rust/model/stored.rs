@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::names::StoredNames;
 use super::network::{self, Network};
 use super::tagger::StoredTagger;
 use crate::error::{Result, ensure};
@@ -11,6 +12,7 @@ use crate::lexicon::{LONGEST, Lexicon, first_rows, margin, reach};
 use crate::text::Vocabulary;
 use crate::text::vocabulary::{RESERVED, START, STOP, UNKNOWN};
 
+pub const FORMAT_VERSION: u64 = 2;
 pub const MAX_LABELS: usize = 512;
 pub const PUNCTUATION_TAGS: [&str; 3] = ["w", "PU", "PUNCT"];
 const MAX_COMPILED_BYTES: usize = 1 << 28;
@@ -37,6 +39,10 @@ pub struct StoredModel {
     /// Parts of speech: the tagger's if there is one, otherwise those of the joint tags.
     pub labels: Vec<String>,
     pub tagger: Option<StoredTagger>,
+    /// Only beside a tagger.
+    pub names: Option<StoredNames>,
+    /// That of the file that it was read from.
+    pub format_version: u64,
     /// How it was trained. Inference does not read this.
     pub settings: serde_json::Value,
 }
@@ -78,8 +84,18 @@ impl StoredModel {
         self.tagger
             .as_ref()
             .map_or(Ok(()), |tagger| tagger.validate(&self.lexicon, self.labels.len()))?;
+        self.names.as_ref().map_or(Ok(()), StoredNames::validate)?;
+        ensure!(
+            self.names.is_none() || self.tagger.is_some(),
+            Model,
+            "a name finder needs a tagger"
+        );
         // Small tensors can multiply out to huge tables.
-        let networks = [Some(&self.network), self.tagger.as_ref().map(|tagger| &tagger.network)];
+        let networks = [
+            Some(&self.network),
+            self.tagger.as_ref().map(|tagger| &tagger.network),
+            self.names.as_ref().map(|names| &names.network),
+        ];
         let own = networks.into_iter().flatten().flat_map(|Network { shape, .. }| {
             shape.tables.iter().map(|table| table.rows * table.window * shape.hidden.max(32))
         });

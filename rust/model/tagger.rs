@@ -17,7 +17,7 @@ pub const LAST_CHARACTER: usize = 2;
 pub const LENGTH: usize = 3;
 pub const OWN_TABLES: usize = 4;
 
-/// Stands for the tag of a word that can have several.
+/// Stands for the tag of a word that may have any.
 pub const AMBIGUOUS: u16 = u16::MAX;
 
 /// Longer words share the row of this length.
@@ -44,13 +44,16 @@ pub struct StoredTagger {
     /// The row of each word. A rare word has the one that its usual tag has in `rare_rows`.
     pub rows: Vec<u16>,
     pub rare_rows: Vec<u16>,
-    /// The only tag of each word, or `AMBIGUOUS`.
+    /// The tags that each word may have: its only one; or the number of labels plus an index into
+    /// `tag_sets`; or `AMBIGUOUS` for any.
     pub tags: Vec<u16>,
+    /// Each has up to four tags, and repeats its last if it has fewer.
+    pub tag_sets: Vec<[u16; 4]>,
     /// The lexicon's sources whose value for a word the tagger reads.
     pub sources: Vec<usize>,
 }
 
-/// A known word, its row, and its only tag or `AMBIGUOUS`.
+/// A known word, its row, and its item of [`StoredTagger::tags`].
 pub struct Entry<'a> {
     pub word: &'a [u32],
     pub row: u16,
@@ -83,10 +86,10 @@ impl StoredTagger {
                 && self.rare_rows.len() == shape.outputs
                 && rows(WORD) >= reserved
                 && self.tags.len() == self.rows.len()
-                && self
-                    .tags
-                    .iter()
-                    .all(|&tag| tag == AMBIGUOUS || usize::from(tag) < shape.outputs)
+                && self.tags.iter().all(|&tag| tag == AMBIGUOUS
+                    || usize::from(tag) < shape.outputs + self.tag_sets.len())
+                && shape.outputs + self.tag_sets.len() < AMBIGUOUS.into()
+                && self.tag_sets.as_flattened().iter().all(|&tag| usize::from(tag) < shape.outputs)
                 && shape.tables[OWN_TABLES..].iter().all(|table| table.window == 1)
                 && self
                     .rows

@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::names::NameFinder;
 use super::scorer::{Input, Scorer};
 use super::tagger::Tagger;
-use crate::kernel::Kernel;
-use crate::lattice::{BoundaryDecoder, ENDS, STARTS, TagSet, Trace, Viterbi};
+use crate::kernel::{Kernel, with_ops};
+use crate::lattice::{BoundaryDecoder, ENDS, STARTS, TagSet, Trace, Viterbi, decode_gaps};
 use crate::lexicon::Index;
+use crate::model::names::StoredNames;
 use crate::model::{StoredModel, Task};
 use crate::rules::{Gap, Marks};
 use crate::text::Traits;
@@ -19,6 +21,7 @@ pub struct Predictor {
     decoder: BoundaryDecoder,
     /// Compiled on first use, so that those who only cut do not pay for it.
     tagger: OnceLock<Tagger>,
+    names: OnceLock<NameFinder>,
     /// Whether characters are scored with the f32 network, to measure the integers against.
     pub exact: bool,
 }
@@ -29,7 +32,7 @@ pub struct Lattice {
     /// The stretches of the text that were scored, and the position of each among the scores.
     runs: Vec<Range<usize>>,
     positions: Vec<usize>,
-    /// Per position, four scores for each label. It only grows.
+    /// Per position, four scores for each label, or one for the gap before it. It only grows.
     pub(super) scores: Vec<[i32; 4]>,
     input: Input,
     trace: Trace,
@@ -40,9 +43,9 @@ pub struct Lattice {
 
 impl Predictor {
     pub fn new(stored: StoredModel, kernel: Kernel, exact: bool) -> Self {
-        let scorer = Scorer::new(&stored, kernel);
+        let scorer = Scorer::new(&stored, kernel, !exact);
         let decoder = BoundaryDecoder::new(&scorer.network.output.transitions);
-        Self { stored, scorer, decoder, tagger: OnceLock::new(), exact }
+        Self { stored, scorer, decoder, tagger: OnceLock::new(), names: OnceLock::new(), exact }
     }
 
     pub fn kernel(&self) -> Kernel {
@@ -67,6 +70,14 @@ impl Predictor {
         Some(self.tagger.get_or_init(compile))
     }
 
+    pub fn names(&self) -> Option<(&NameFinder, &StoredNames)> {
+        let stored = self.stored.names.as_ref()?;
+        Some((
+            self.names.get_or_init(|| NameFinder::new(stored, &self.stored.labels, self.kernel())),
+            stored,
+        ))
+    }
+
     /// Whether these characters are, most likely, a word that the model knows.
     #[inline]
     pub fn knows(&self, ids: &[u16]) -> bool {
@@ -86,25 +97,20 @@ impl Predictor {
         if runs.is_empty() {
             return;
         }
-        let mut count = 0;
-        for run in runs.iter() {
-            positions.push(count);
-            count += run.len() + self.scorer.separator();
+        self.scorer.score((ids, runs), input, positions, scores);
+        if self.exact {
+            self.score_exactly(ids, lattice);
         }
-        let groups = self.scorer.network.groups();
-        if scores.len() < count * groups {
-            scores.resize(count * groups, [0; 4]);
-        }
-        if !self.exact {
-            return self.scorer.score(ids, runs, input, scores);
-        }
+    }
+
+    #[cold]
+    fn score_exactly(&self, ids: &[u16], Lattice { runs, positions, scores, .. }: &mut Lattice) {
         for (run, position) in runs.iter().zip(positions.iter()) {
+            let own = scores[position * self.scorer.network.groups()..].as_flattened_mut();
             let floats = self.stored.exact_scores(self.kernel(), &ids[run.clone()]);
-            for (score, float) in
-                scores[position * groups..].as_flattened_mut().iter_mut().zip(floats)
-            {
-                *score = (float * self.one()).round() as i32;
-            }
+            own.iter_mut()
+                .zip(floats)
+                .for_each(|(score, float)| *score = (float * self.one()).round() as i32);
         }
     }
 
@@ -122,10 +128,13 @@ impl Predictor {
             Gap::Cut => return f32::NEG_INFINITY,
             _ => return f32::INFINITY,
         }
-        let (run, groups) =
-            (lattice.runs.partition_point(|run| run.end <= at), self.scorer.network.groups());
-        let own = &lattice.scores
-            [(lattice.positions[run] + at - lattice.runs[run].start) * groups..][..groups];
+        let run = lattice.runs.partition_point(|run| run.end <= at);
+        let position = lattice.positions[run] + at - lattice.runs[run].start;
+        if self.scorer.scores_gaps {
+            return -lattice.scores.as_flattened()[position] as f32 / self.one();
+        }
+        let groups = self.scorer.network.groups();
+        let own = &lattice.scores[position * groups..][..groups];
         let best = |starts: usize| {
             own.iter().fold(i32::MIN, |best, four| best.max(four[starts]).max(four[starts | ENDS]))
         };
@@ -146,16 +155,30 @@ impl Predictor {
         if self.stored.task() == Task::Joint {
             return self.decode_joint(marks, lattice, ends, labels);
         }
-        let (len, mut next_gap) = (marks.traits().len(), 1);
-        for (run, &position) in lattice.runs.iter().zip(&lattice.positions) {
+        with_ops!(self.kernel(), |_ops| self.decode_runs(marks, lattice, ends));
+    }
+
+    #[inline(always)]
+    fn decode_runs(
+        &self,
+        marks: &Marks,
+        Lattice { runs, positions, scores, trace, .. }: &mut Lattice,
+        ends: &mut Vec<u32>,
+    ) {
+        let mut next_gap = 1;
+        for (run, &position) in runs.iter().zip(positions.iter()) {
             marks.push_cuts(next_gap..run.start + 1, ends);
-            let (scores, gaps) =
-                (&lattice.scores[position..][..run.len()], &marks.gaps[run.clone()]);
-            self.decoder.decode(scores, gaps, run.start as u32, &mut lattice.trace, ends);
+            if self.scorer.scores_gaps {
+                let (scores, first) = (&scores.as_flattened()[position + 1..], run.start + 1);
+                decode_gaps(scores, &marks.gaps[first..], run.len() - 1, first as u32, ends);
+            } else {
+                let (scores, gaps) = (&scores[position..][..run.len()], &marks.gaps[run.clone()]);
+                self.decoder.decode(scores, gaps, run.start as u32, trace, ends);
+            }
             next_gap = run.end;
         }
-        marks.push_cuts(next_gap..len, ends);
-        ends.push(len as u32);
+        marks.push_cuts(next_gap..marks.traits().len(), ends);
+        ends.push(marks.traits().len() as u32);
     }
 
     fn decode_joint(

@@ -4,7 +4,7 @@
 //! window, so the first layer is only a sum of rows. Each hidden unit has its own scale, chosen so
 //! that its largest value in any row is ±127.
 
-use crate::kernel::{Aligned, Kernel, LANES, Matrix};
+use crate::kernel::{Aligned, Kernel, LANES, Matrix, Ops, Simd};
 use crate::lexicon::{LONGEST, Lexicon, first_rows, reach};
 use crate::model::Network;
 use crate::model::network::Activation;
@@ -112,6 +112,22 @@ fn peak(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 impl OutputLayer {
+    #[inline(always)]
+    pub fn weights(&self, output: usize, width: usize) -> &[i16] {
+        &self.weights[output * width..][..width]
+    }
+
+    #[inline(always)]
+    pub fn bias(&self, output: usize) -> i32 {
+        self.bias[output]
+    }
+
+    /// Every output at one position.
+    #[inline(always)]
+    pub fn project<S: Simd>(&self, ops: Ops<S>, units: &[i16], scores: &mut [[i32; 4]]) {
+        ops.project(units, &self.weights, self.bias.as_chunks().0, scores);
+    }
+
     /// Make an output lose to all others.
     pub fn forbid(&mut self, output: usize) {
         self.bias[output] = NEVER / 2;
@@ -171,7 +187,7 @@ impl Quantised {
         Self { kernel, width, rows, section_starts, bias, sigmoid_scales, output }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn section(&self, number: usize) -> &[i8] {
         &self.rows[self.section_starts[number]..self.section_starts[number + 1]]
     }
@@ -182,13 +198,11 @@ impl Quantised {
         self.output.bias.len() / 4
     }
 
-    /// The activation and the output layer.
-    #[inline]
-    pub fn score(&self, units: &mut [i16], scores: &mut [[i32; 4]]) {
+    /// Apply a sigmoid, if that is the activation. The output layer applies a ReLU itself.
+    #[inline(always)]
+    pub fn activate(&self, units: &mut [i16]) {
         if let Some(scales) = &self.sigmoid_scales {
             self.kernel.integer_sigmoid(units, scales, SIGMOID_ONE);
         }
-        let OutputLayer { weights, bias, .. } = &self.output;
-        self.kernel.project(units, self.width, weights, bias.as_chunks().0, scores);
     }
 }

@@ -1,9 +1,10 @@
-//! The network over characters: from their ids to the scores of their tags.
+//! The network over characters: from their ids to the scores of their tags, or of their gaps.
 
 use std::ops::Range;
 
 use super::quantised::Quantised;
-use crate::kernel::{Aligned, Kernel, MAX_POSITIONS, MatchRows, WindowRows};
+use crate::kernel::{Aligned, Kernel, MAX_POSITIONS, Ops, Simd, with_ops};
+use crate::lattice::{B, E};
 use crate::lexicon::{Index, LONGEST, Matches, margin, reach};
 use crate::model::StoredModel;
 use crate::text::vocabulary::{START, STOP};
@@ -12,115 +13,208 @@ use crate::text::vocabulary::{START, STOP};
 const BLOCK_UNITS: usize = 8192;
 /// The furthest that a match reaches before its start.
 const LEAD: usize = margin(1);
+/// The stop symbols after the input: enough for the widest window and the longest match.
+const TAIL: usize = 8;
 
 pub struct Scorer {
     pub network: Quantised,
     pub index: Index,
+    /// Whether it gives one score for the gap before each character, and not four for its tags.
+    pub scores_gaps: bool,
     window: usize,
+    /// The id that stands for all those without an embedding.
+    last_id: u16,
     has_lexicon: bool,
-    /// How many characters are scored at a time.
+    /// How many characters are scored at a time: a multiple of four.
     block: usize,
 }
 
 /// The runs of a text in one row, as the network reads them, and scratch space for scoring them.
 #[derive(Default)]
 pub struct Input {
-    /// Each run after a separator of start symbols, and the last one before stop symbols.
+    /// Each run after a separator of start symbols, and the last one before stop symbols. It only
+    /// grows.
     ids: Vec<u16>,
     units: Aligned<i16>,
     matches: Matches,
 }
 
+/// The sizes of the network, as constants where they are the usual ones.
+#[derive(Clone, Copy)]
+struct Sizes {
+    width: usize,
+    window: usize,
+}
+
+impl Sizes {
+    /// How many positions lie between two runs: enough that neither sees the other.
+    #[inline(always)]
+    fn separator(self) -> usize {
+        LEAD.max(self.window / 2)
+    }
+}
+
 impl Scorer {
-    pub fn new(model: &StoredModel, kernel: Kernel) -> Self {
+    /// With `gaps` it scores gaps, if the model is such that those say all.
+    pub fn new(model: &StoredModel, kernel: Kernel, gaps: bool) -> Self {
         let mut network = Quantised::new(&model.network, &model.lexicon, kernel);
-        let (window, width) = (model.network.shape.tables[0].window, network.width);
+        let (table, width) = (model.network.shape.tables[0], network.width);
         // A start symbol is only ever read to the left of a character. Giving it the stop symbol's
         // rows on the right lets one separator end a run and begin the next.
         let right_half = |id: u16| {
-            (usize::from(id) * window + window / 2 + 1) * width
-                ..usize::from(id + 1) * window * width
+            let entry = usize::from(id) * table.window;
+            (entry + table.window / 2 + 1) * width..(entry + table.window) * width
         };
         network.rows.copy_within(right_half(STOP), right_half(START).start);
         Self {
             index: Index::new(&model.lexicon, kernel),
-            window,
+            scores_gaps: gaps && model.network.scores_only_gaps(),
+            window: table.window,
+            last_id: table.rows.try_into().unwrap_or(u16::MAX),
             has_lexicon: !model.lexicon.sources.is_empty(),
-            block: (BLOCK_UNITS / width).clamp(32, MAX_POSITIONS - LONGEST - LEAD),
+            block: (BLOCK_UNITS / width).clamp(32, MAX_POSITIONS - LONGEST - LEAD) / 4 * 4,
             network,
         }
     }
 
-    /// How many positions lie between two runs: enough that neither sees the other.
-    #[inline]
-    pub fn separator(&self) -> usize {
-        LEAD.max(self.window / 2)
-    }
-
-    /// Score the `runs` of `ids`, each as a sentence of its own. Their scores follow one another,
-    /// with those of a [separator](Self::separator) between.
+    /// Score the `runs` of `ids`, each as a sentence of its own. Their scores follow one another in
+    /// `scores`, which only grows, from the `positions` that are appended.
     #[inline]
     pub fn score(
         &self,
-        ids: &[u16],
-        runs: &[Range<usize>],
+        (ids, runs): (&[u16], &[Range<usize>]),
         input: &mut Input,
-        scores: &mut [[i32; 4]],
+        positions: &mut Vec<usize>,
+        scores: &mut Vec<[i32; 4]>,
     ) {
-        input.ids.clear();
-        for run in runs {
-            input.ids.extend(std::iter::repeat_n(START, self.separator()));
-            input.ids.extend_from_slice(&ids[run.clone()]);
+        let sizes = Sizes { width: self.network.width, window: self.window };
+        let len = pack(ids, runs, sizes.separator(), &mut input.ids, positions);
+        // Gaps are decoded eight at a time, so their scores are padded.
+        let room = if self.scores_gaps { len / 4 + 3 } else { len * self.network.groups() };
+        if scores.len() < room {
+            scores.resize(room, [0; 4]);
         }
-        let len = input.ids.len() - self.separator();
-        input.ids.extend_from_slice(&[STOP; 8]);
-        let groups = self.network.groups();
-        for start in (0..len).step_by(self.block) {
-            let end = len.min(start + self.block);
-            let units = self.hidden_layer(start..end, len, input);
-            self.network.score(units, &mut scores[start * groups..end * groups]);
+        let kernel = self.network.kernel;
+        match (sizes.width, sizes.window) {
+            (32, 5) => with_ops!(kernel, |ops| self.blocks(
+                ops,
+                Sizes { width: 32, window: 5 },
+                len,
+                input,
+                scores
+            )),
+            (64, 5) => with_ops!(kernel, |ops| self.blocks(
+                ops,
+                Sizes { width: 64, window: 5 },
+                len,
+                input,
+                scores
+            )),
+            _ => with_ops!(kernel, |ops| self.blocks(ops, sizes, len, input, scores)),
         }
     }
 
-    /// The hidden units of a `block` of the `len` positions of the input.
-    #[inline]
-    fn hidden_layer<'a>(
+    /// Score the `len` positions of the input.
+    #[inline(always)]
+    fn blocks<S: Simd>(
         &self,
+        ops: Ops<S>,
+        sizes: Sizes,
+        len: usize,
+        input: &mut Input,
+        scores: &mut [[i32; 4]],
+    ) {
+        let (network, width) = (&self.network, sizes.width);
+        let (mut start, mut carry) = (0, 0);
+        loop {
+            let end = len.min(start + self.block);
+            let units = self.hidden_layer(ops, sizes, start..end, len, input);
+            network.activate(units);
+            if self.scores_gaps {
+                let (weights, bias) = (
+                    network.output.weights(E, width),
+                    network.output.bias(E) + network.output.bias(B),
+                );
+                let weights = [weights, network.output.weights(B, width)];
+                carry = ops.project_gaps(units, weights, bias, carry, &mut scores[start / 4..]);
+            } else {
+                let scores = scores[start * network.groups()..end * network.groups()]
+                    .chunks_exact_mut(network.groups());
+                for (units, scores) in units.chunks_exact(width).zip(scores) {
+                    network.output.project(ops, units, scores);
+                }
+            }
+            if end == len {
+                return;
+            }
+            start = end;
+        }
+    }
+
+    /// The hidden units of a `block` of the input, and of whatever makes it a multiple of four.
+    #[inline(always)]
+    fn hidden_layer<'a, S: Simd>(
+        &self,
+        ops: Ops<S>,
+        sizes @ Sizes { width, window }: Sizes,
         block: Range<usize>,
         len: usize,
-        input: &'a mut Input,
+        Input { ids, units, matches }: &'a mut Input,
     ) -> &'a mut [i16] {
-        let Input { ids, units, matches } = input;
-        let (network, width) = (&self.network, self.network.width);
         // Matches that start just outside the block still reach into it. `units` has room for all
         // that they add, from `LEAD` positions before the first that is searched.
         let searched = block.start.saturating_sub(LONGEST)..len.min(block.end + LEAD);
         let units = units.scratch((LEAD + searched.len() + reach(LONGEST)) * width);
-        let offset = |position: usize| (LEAD + position - searched.start) * width;
-        let own = offset(block.start)..offset(block.end);
+        let own = (LEAD + block.start - searched.start) * width;
 
         // Arithmetic fills the time that each round of the search waits for memory.
-        let text = &ids[self.separator() + searched.start..];
-        let shortest = self.has_lexicon.then(|| self.index.start(text, searched.len(), matches));
-        let windows = &ids[self.separator() + block.start - self.window / 2..];
-        let entries = WindowRows { rows: network.section(0), window: self.window };
-        let windows = &windows[..block.len() + self.window - 1];
-        network.kernel.sum_windows(&mut units[own.clone()], &network.bias, entries, windows);
-        if let Some(shortest) = shortest {
-            let mut len = shortest;
-            while len == 1 || self.index.find(text, len, matches) {
-                self.add_matches(len, matches, units);
-                len += 1;
-            }
+        let text = &ids[sizes.separator() + searched.start..];
+        let mut next_length = LONGEST + 1;
+        if self.has_lexicon {
+            next_length = self.index.start(ops, text, searched.len(), matches);
         }
-        &mut units[own]
+        let windows =
+            &ids[sizes.separator() + block.start - window / 2..][..block.len() + window - 1];
+        let (bias, entries) =
+            (&self.network.bias[..width], (self.network.section(0), self.last_id));
+        ops.sum_windows(&mut units[own..], bias, entries, window, windows);
+        while let Some(hits) = self.index.find(ops, text, next_length, matches) {
+            let (units, entries) = (
+                &mut units[(LEAD - margin(next_length)) * width..],
+                self.network.section(next_length),
+            );
+            match next_length {
+                2 => ops.add_match_rows(units, width, entries, reach(2), hits),
+                len => ops.add_match_rows(units, width, entries, reach(len), hits),
+            }
+            next_length += 1;
+        }
+        &mut units[own..][..block.len().next_multiple_of(4) * width]
     }
+}
 
-    #[inline]
-    fn add_matches(&self, len: usize, matches: &Matches, units: &mut [i16]) {
-        let network = &self.network;
-        let units = &mut units[(LEAD - margin(len)) * network.width..];
-        let entries = MatchRows { rows: network.section(len), reach: reach(len) };
-        network.kernel.add_match_rows(units, network.width, entries, matches.of_length(len));
+/// Copy the runs into `packed`, and append where each starts among the positions. Returns how many
+/// positions there are from the start of the first to the end of the last.
+#[inline]
+fn pack(
+    ids: &[u16],
+    runs: &[Range<usize>],
+    separator: usize,
+    packed: &mut Vec<u16>,
+    positions: &mut Vec<usize>,
+) -> usize {
+    let room = ids.len() + runs.len() * separator + 2 * TAIL;
+    if packed.len() < room {
+        packed.resize(room, STOP);
     }
+    let mut filled = 0;
+    for run in runs {
+        positions.push(filled);
+        packed[filled..][..TAIL].fill(START);
+        filled += separator;
+        packed[filled..][..run.len()].copy_from_slice(&ids[run.clone()]);
+        filled += run.len();
+    }
+    packed[filled..][..TAIL].fill(STOP);
+    filled - separator
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::quantised::Quantised;
-use crate::kernel::{Aligned, FingerprintTable, Kernel, prefetch};
+use super::windows::{PAD, WordNetwork};
+use crate::kernel::{Aligned, FingerprintTable, Kernel, Ops, Simd, argmax, prefetch, with_ops};
 use crate::lexicon::{Index, Lexicon};
 use crate::model::StoredTagger;
-use crate::model::network::MAX_WINDOW;
+use crate::model::names::Rows;
 use crate::model::tagger::{
     AFTER, AMBIGUOUS, BEFORE, OWN_TABLES, RESERVED, UNKNOWN, length_row, value_row,
 };
@@ -14,29 +14,18 @@ use crate::text::Vocabulary;
 
 /// Stands for a tag that is still to be chosen.
 pub const UNTAGGED: u16 = AMBIGUOUS;
-/// The network takes this many words at a time.
-const BLOCK: usize = 64;
-/// Positions before and after a sentence, for the widest window.
-const PAD: usize = MAX_WINDOW / 2;
+/// The rows of so many words are asked for before the first is summed.
+const BLOCK: usize = 16;
 
 pub struct Tagger {
-    network: Quantised,
-    lookups: Vec<Lookup>,
+    network: WordNetwork,
+    labels: u16,
+    tag_sets: Vec<[u16; 4]>,
     words: KnownWords,
     /// Rows by character id.
     characters: Vec<u16>,
     /// The lexicon's sources whose value for a word the network reads.
     sources: Vec<usize>,
-}
-
-/// One of the rows that are summed for a word.
-struct Lookup {
-    table: usize,
-    /// Whose entry: this is added to the word's index to give a position in the padded sentence.
-    neighbour: usize,
-    /// The offset of the row in entry 0, and the distance between entries.
-    first_offset: u32,
-    stride: u32,
 }
 
 /// A slot of [`KnownWords`]. An empty one is all zeros, and describes an unknown word.
@@ -45,8 +34,8 @@ struct Lookup {
 struct KnownWord {
     fingerprint: u32,
     row: u16,
-    /// The word's only tag plus one, or 0.
-    only_tag: u16,
+    /// One more than [`StoredTagger::tags`] has, so that 0 is any tag.
+    tags: u16,
 }
 
 /// A hash table with open addressing, at most half full.
@@ -90,9 +79,9 @@ impl KnownWords {
             ids.clear();
             ids.extend(entry.word.iter().map(|&code| vocabulary.id_of_folded(code)));
             let hash = WordHash::of(&ids);
-            let only_tag = if Some(entry.tag) == never { 0 } else { entry.tag.wrapping_add(1) };
+            let tags = if Some(entry.tag) == never { 0 } else { entry.tag.wrapping_add(1) };
             let at = known.slot(hash);
-            known.0[at] = KnownWord { fingerprint: hash.fingerprint, row: entry.row, only_tag };
+            known.0[at] = KnownWord { fingerprint: hash.fingerprint, row: entry.row, tags };
         }
         known
     }
@@ -117,13 +106,31 @@ impl KnownWords {
 #[derive(Default)]
 pub struct Sentence {
     words: Vec<Word>,
-    /// Each word's entry in the tagger's own tables, with padding at both ends.
-    entries: Vec<[u16; OWN_TABLES]>,
+    /// Each word's rows, with padding at both ends.
+    pub(super) rows: Vec<Rows>,
     /// The indices of the words that need the network.
     ambiguous: Vec<u32>,
     offsets: Vec<u32>,
     units: Aligned<i16>,
     scores: Vec<[i32; 4]>,
+}
+
+impl Sentence {
+    pub fn clear(&mut self) {
+        self.words.clear();
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub(super) fn span(&self, word: usize) -> Range<usize> {
+        self.words[word].start as usize..self.words[word].end as usize
+    }
+
+    pub(super) fn token(&self, word: usize) -> usize {
+        self.words[word].token as usize
+    }
 }
 
 struct Word {
@@ -153,19 +160,16 @@ impl Tagger {
         for (&code, row) in stored.characters.iter().zip(RESERVED..=u16::MAX) {
             characters[usize::from(vocabulary.id_of_folded(code))] = row;
         }
-        let mut network = Quantised::new(&stored.network, &Lexicon::default(), kernel);
-        never.inspect(|&tag| network.output.forbid(tag.into()));
-        let mut lookups = Vec::new();
-        for (table, shape) in stored.network.shape.tables[..OWN_TABLES].iter().enumerate() {
-            lookups.extend((0..shape.window).map(|slot| Lookup {
-                table,
-                neighbour: PAD + slot - shape.window / 2,
-                first_offset: (network.section_starts[table] + slot * network.width) as u32,
-                stride: (shape.window * network.width) as u32,
-            }));
+        let mut network = WordNetwork::new(&stored.network, OWN_TABLES, kernel);
+        never.inspect(|&tag| network.quantised.output.forbid(tag.into()));
+        Self {
+            network,
+            labels: stored.rare_rows.len() as u16,
+            tag_sets: stored.tag_sets.clone(),
+            words: KnownWords::new(stored, vocabulary, never),
+            characters,
+            sources: stored.sources.clone(),
         }
-        let words = KnownWords::new(stored, vocabulary, never);
-        Self { network, lookups, words, characters, sources: stored.sources.clone() }
     }
 
     /// Add the word at `span` of `ids`, whose tag is number `token`, to the sentence.
@@ -177,82 +181,104 @@ impl Tagger {
         sentence.words.push(Word { start, end, token, hash });
     }
 
-    /// Tag those words of the sentence that are [`UNTAGGED`], and empty it.
-    pub fn finish(
+    /// Tag those words of the sentence that are [`UNTAGGED`].
+    pub fn tag(
         &self,
-        (index, lexicon): (&Index, &Lexicon),
+        lexicon: (&Index, &Lexicon),
         ids: &[u16],
         sentence: &mut Sentence,
         tags: &mut [u16],
     ) {
         let count = self.look_up_words(ids, sentence, tags);
-        let Sentence { words, entries, ambiguous, offsets, units, scores } = sentence;
-        let (network, per_word) = (&self.network, self.lookups.len() + self.sources.len());
-        for block in ambiguous[..count].chunks(BLOCK) {
-            offsets.resize(block.len() * per_word, 0);
-            for (&word, offsets) in block.iter().zip(offsets.chunks_exact_mut(per_word)) {
-                let (own, listed) = offsets.split_at_mut(self.lookups.len());
-                self.window_offsets(&entries[word as usize..], own);
-                let word = words[word as usize].ids(ids);
-                let class = (word.len() > 1 && !listed.is_empty()).then(|| index.class(word));
-                self.list_offsets(
-                    class.flatten().map(|class| lexicon.values(word.len(), class)),
-                    listed,
-                );
-            }
-            let units = units.scratch(block.len() * network.width);
-            network.kernel.sum_rows(units, &network.bias, &network.rows, per_word, offsets);
-            scores.resize(block.len() * network.groups(), [0; 4]);
-            network.score(units, scores);
-            for (scores, &word) in scores.chunks_exact(network.groups()).zip(block) {
-                tags[words[word as usize].token as usize] = network.kernel.argmax(scores);
-            }
+        let (kernel, input) = (self.network.quantised.kernel, (lexicon, ids, count));
+        match self.network.quantised.width {
+            _ if count == 0 => {}
+            64 => with_ops!(kernel, |ops| self.choose_tags(ops, 64, input, sentence, tags)),
+            width => with_ops!(kernel, |ops| self.choose_tags(ops, width, input, sentence, tags)),
         }
-        words.clear();
     }
 
-    /// Find each word's entries, and tag it if it has only ever had one tag. Returns how many
-    /// words are left ambiguous.
+    /// Find each word's rows, and write the tags that it may have. Returns how many have several.
+    #[inline]
     fn look_up_words(&self, ids: &[u16], sentence: &mut Sentence, tags: &mut [u16]) -> usize {
-        let Sentence { words, entries, ambiguous, .. } = sentence;
-        entries.clear();
-        entries.extend([[BEFORE; OWN_TABLES]; PAD]);
-        ambiguous.resize(words.len().max(ambiguous.len()), 0);
-        let mut count = 0;
-        entries.extend(words.iter().zip(0..).map(|(word, index)| {
+        let Sentence { words, rows, ambiguous, .. } = sentence;
+        if ambiguous.len() < words.len() || rows.is_empty() {
+            ambiguous.resize(words.len(), 0);
+            rows.resize(words.len() + 2 * PAD, [BEFORE; _]);
+        }
+        let (mut count, (own_rows, after)) = (0, rows[PAD..].split_at_mut(words.len()));
+        for ((word, rows), index) in words.iter().zip(own_rows).zip(0..) {
             let (own, known) = (word.ids(ids), self.words.0[self.words.slot(word.hash)]);
             let tag = &mut tags[word.token as usize];
-            *tag = std::hint::select_unpredictable(
-                *tag == UNTAGGED,
-                known.only_tag.wrapping_sub(1),
-                *tag,
-            );
+            let open = *tag == UNTAGGED;
+            *tag = std::hint::select_unpredictable(open, known.tags.wrapping_sub(1), *tag);
             ambiguous[count] = index;
-            count += usize::from(*tag == UNTAGGED);
+            count += usize::from(open & (*tag >= self.labels));
             let edge = |at: usize| self.characters[usize::from(own[at])];
-            [known.row, edge(0), edge(own.len() - 1), length_row(own.len())]
-        }));
-        entries.extend([[AFTER; OWN_TABLES]; PAD]);
+            *rows = [known.row, edge(0), edge(own.len() - 1), length_row(own.len()), 0, 0];
+        }
+        after[..PAD].fill([AFTER; _]);
         count
     }
 
-    /// The rows for the window around a word, which start to load.
+    /// Run the network on the first `count` of the ambiguous words.
     #[inline(always)]
-    fn window_offsets(&self, entries: &[[u16; OWN_TABLES]], offsets: &mut [u32]) {
-        for (offset, lookup) in offsets.iter_mut().zip(&self.lookups) {
-            let entry = entries[lookup.neighbour][lookup.table];
-            *offset = lookup.first_offset + u32::from(entry) * lookup.stride;
-            prefetch(self.network.rows.as_ptr().wrapping_add(*offset as usize));
+    fn choose_tags<S: Simd>(
+        &self,
+        ops: Ops<S>,
+        width: usize,
+        ((index, lexicon), ids, count): ((&Index, &Lexicon), &[u16], usize),
+        Sentence { words, rows, ambiguous, offsets, units, scores }: &mut Sentence,
+        tags: &mut [u16],
+    ) {
+        let (network, per_word) =
+            (&self.network.quantised, self.network.lookups() + self.sources.len());
+        offsets.resize(BLOCK * per_word, 0);
+        scores.resize(network.groups(), [0; 4]);
+        let units = units.scratch(width);
+        for block in ambiguous[..count].chunks(BLOCK) {
+            for (&word, number) in block.iter().zip(0..) {
+                let (own, listed) =
+                    offsets[number * per_word..][..per_word].split_at_mut(self.network.lookups());
+                self.network.window_offsets(rows, word as usize, own);
+                let word = words[word as usize].ids(ids);
+                let class =
+                    (word.len() > 1 && !listed.is_empty()).then(|| index.class(word)).flatten();
+                self.list_offsets(class.map(|class| lexicon.values(word.len(), class)), listed);
+            }
+            for (&word, number) in block.iter().zip(0..) {
+                ops.sum_rows(
+                    units,
+                    &network.bias[..width],
+                    &network.rows,
+                    &offsets[number * per_word..][..per_word],
+                );
+                network.activate(units);
+                let tag = &mut tags[words[word as usize].token as usize];
+                *tag = match self.tag_sets.get(usize::from(*tag - self.labels)) {
+                    Some(set) => {
+                        let weights = set.map(|tag| network.output.weights(tag.into(), width));
+                        let bias = set.map(|tag| network.output.bias(tag.into()));
+                        set[argmax(&[ops.project_four(units, weights, bias)]) % 4]
+                    }
+                    None => {
+                        network.output.project(ops, units, scores);
+                        argmax(scores) as u16
+                    }
+                };
+            }
         }
     }
 
     /// The rows for a word's values in the lexicon.
     #[inline(always)]
     fn list_offsets(&self, values: Option<&[u16]>, offsets: &mut [u32]) {
-        let starts = &self.network.section_starts[OWN_TABLES..];
-        for ((offset, &source), start) in offsets.iter_mut().zip(&self.sources).zip(starts) {
+        let network = &self.network.quantised;
+        for ((offset, &source), start) in
+            offsets.iter_mut().zip(&self.sources).zip(&network.section_starts[OWN_TABLES..])
+        {
             let row = value_row(values.map_or(0, |values| values[source]));
-            *offset = (start + usize::from(row) * self.network.width) as u32;
+            *offset = (start + usize::from(row) * network.width) as u32;
         }
     }
 }

@@ -156,6 +156,7 @@ fn inner(search: bool) -> Inner {
 fn request(name: &str) -> PyResult<Request<'static>> {
     match name {
         "cut" | "tag" => Ok(Request::with_tags(name == "tag")),
+        "entities" => Ok(Request::entities()),
         "terms" | "search" => Ok(Request::terms(name == "search")),
         _ => Err(Error::new_err(format!("unknown request '{name}'"))),
     }
@@ -164,13 +165,18 @@ fn request(name: &str) -> PyResult<Request<'static>> {
 #[pymethods]
 impl Engine {
     #[new]
+    #[pyo3(signature = (model, words, patterns, coarse = false))]
     fn new(
         py: Python,
         model: &Model,
         words: &Bound<PyAny>,
         patterns: Vec<String>,
+        coarse: bool,
     ) -> PyResult<Self> {
         let mut segmenter = Segmenter::new(&model.0);
+        if coarse {
+            segmenter = segmenter.coarse()?;
+        }
         patterns.iter().try_for_each(|pattern| segmenter.add_pattern(pattern))?;
         let engine = Self(Mutex::new(Arc::new(State { segmenter, tag_names: Arc::default() })));
         engine.add_words(py, words).map(|()| engine)
@@ -241,6 +247,11 @@ impl Engine {
         self.segment(text, request, (Item::Token { tagged: pos.0 }, stop_words.as_ref()))
     }
 
+    #[pyo3(signature = (text, /))]
+    fn entities<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
+        self.segment(text, Request::entities(), (Item::Token { tagged: true }, None))
+    }
+
     #[pyo3(signature = (text, search, stop_words, /))]
     fn terms<'py>(
         &self,
@@ -274,8 +285,9 @@ impl Engine {
     ) -> PyResult<Bound<'py, PyList>> {
         let (py, request) = (texts.py(), self::request(request)?);
         let (state, stop_words) = (self.state(py), stop_words::as_set(stop_words)?);
-        let lists =
-            state.lists(if request.tags { Item::Pair } else { Item::Word }, stop_words.as_ref());
+        let item = if request.tags { Item::Pair } else { Item::Word };
+        let item = if request.only_names { Item::Token { tagged: true } } else { item };
+        let lists = state.lists(item, stop_words.as_ref());
         batch::lists(pipeline(py, threads)?, (&state.segmenter, request), (texts, first), lists)
     }
 

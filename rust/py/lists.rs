@@ -58,7 +58,7 @@ pub struct Cut<'a, 'py> {
 
 /// A word's [`Lanes`], with zeros for the characters that it lacks; all zeros for a word that is not
 /// cached. `tag` is the address of a pair's tag, which the pair keeps alive.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct Key {
     word: [u64; 2],
     tag: usize,
@@ -102,8 +102,11 @@ impl Lanes {
             masks
         };
         // Word lengths cannot be predicted, so eight characters are read and the excess masked off.
-        let eight = self.bytes[span.start..].as_flattened().first_chunk().expect("it is padded");
-        let mut word = u128::from_le_bytes(*eight)
+        let eight = self.bytes[span.start..span.start + KEY_CHARACTERS]
+            .as_flattened()
+            .try_into()
+            .expect("there are eight");
+        let mut word = u128::from_le_bytes(eight)
             & MASKS[span.end.wrapping_sub(span.start).min(KEY_CHARACTERS + 1)];
         if self.has_wide && codes[span].iter().any(|&code| code >= Self::WIDE) {
             word = 0;
@@ -113,6 +116,15 @@ impl Lanes {
 }
 
 impl Key {
+    /// Plainly `==`, but with one branch for three words.
+    #[inline(always)]
+    fn is(&self, other: &Self) -> bool {
+        (self.word[0] ^ other.word[0])
+            | (self.word[1] ^ other.word[1])
+            | (self.tag ^ other.tag) as u64
+            == 0
+    }
+
     #[inline(always)]
     fn slot(&self) -> usize {
         let mixed =
@@ -196,8 +208,11 @@ impl<'py> Lists<'_, 'py> {
         cache.items.try_reserve(cut.own.len()).map_err(crate::Error::from)?;
         cache.lanes.fill(cut.codes).map_err(crate::Error::from)?;
         let filled = match self.item {
-            Item::Pair => self.fill::<true>(&cut, cache, |_, pair| Ok(pair)),
-            Item::Word => self.fill::<false>(&cut, cache, |_, word| Ok(word)),
+            Item::Pair => self.fill::<true, false>(&cut, cache, |_, pair| Ok(pair)),
+            Item::Word if self.stop_words.is_none() => {
+                self.fill::<false, false>(&cut, cache, |_, word| Ok(word))
+            }
+            Item::Word => self.fill::<false, true>(&cut, cache, |_, word| Ok(word)),
             Item::Token { tagged } => self.fill_tokens(&cut, cache, tagged),
         };
         let items = cache.items.drain(..).map(|item| item.into_bound(py));
@@ -217,7 +232,7 @@ impl<'py> Lists<'_, 'py> {
         };
         // A token usually starts where the last one ended, and shares that number.
         let mut last_end = (0, number(0));
-        self.fill::<false>(cut, cache, |index, word| {
+        self.fill::<false, true>(cut, cache, |index, word| {
             let end = number(tokens.ends[index]);
             let (value, shared) =
                 std::mem::replace(&mut last_end, (tokens.ends[index], end.clone()));
@@ -237,51 +252,61 @@ impl<'py> Lists<'_, 'py> {
         self.tag_names[usize::from(cut.tokens.tags[index])].bind(cut.text.py())
     }
 
-    /// Find or make each word, or with `PAIRS` each pair, and push what `finish` makes of it.
-    #[inline(always)]
-    fn fill<const PAIRS: bool>(
+    /// Find or make each word, or with `PAIRS` each pair, and push what `finish` makes of it. Only
+    /// with `FILTERS` are stop words looked for.
+    #[inline(never)]
+    fn fill<const PAIRS: bool, const FILTERS: bool>(
         self,
         cut: &Cut<'_, 'py>,
         Cache { slots, items, lanes, group }: &mut Cache,
         mut finish: impl FnMut(usize, Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>>,
     ) -> PyResult<()> {
-        let (py, last_slot) = (cut.text.py(), slots.len() - 1);
-        for first in cut.own.clone().step_by(GROUP) {
-            let keys = &mut group[..GROUP.min(cut.own.end - first)];
-            for ((key, slot), index) in keys.iter_mut().zip(first..) {
-                let tag = if PAIRS { self.tag(cut, index).as_ptr() as usize } else { 0 };
-                *key = lanes.key(cut.codes, cut.tokens.get(index), tag);
-                *slot = key.slot() & last_slot;
-                prefetch(&slots[*slot]);
+        let (py, last_slot, mut first) = (cut.text.py(), slots.len() - 1, cut.own.start);
+        let (starts, ends) =
+            (&cut.tokens.starts[cut.own.clone()], &cut.tokens.ends[cut.own.clone()]);
+        for (starts, ends) in starts.chunks(GROUP).zip(ends.chunks(GROUP)) {
+            let keys = &mut group[..starts.len()];
+            for (at, ((key, slot), (&start, &end))) in
+                keys.iter_mut().zip(starts.iter().zip(ends)).enumerate()
+            {
+                let tag = if PAIRS { self.tag(cut, first + at).as_ptr() as usize } else { 0 };
+                *key = lanes.key(cut.codes, start as usize..end as usize, tag);
+                *slot = key.slot();
+                prefetch(&slots[*slot & last_slot]);
             }
             for &(_, slot) in keys.iter() {
                 prefetch(
-                    slots[slot].item.as_ref().map_or(std::ptr::null_mut(), Py::as_ptr).cast_const(),
+                    slots[slot & last_slot]
+                        .item
+                        .as_ref()
+                        .map_or(std::ptr::null_mut(), Py::as_ptr)
+                        .cast_const(),
                 );
             }
-            for (&(key, slot), index) in keys.iter().zip(first..) {
-                let item = match &mut slots[slot] {
-                    Slot { key: known, item: Some(item) } if *known == key => item.bind(py).clone(),
-                    slot => self.make_and_keep(PAIRS, cut, index, key, slot)?,
+            for (at, (key, slot)) in keys.iter().enumerate() {
+                let item = match &mut slots[slot & last_slot] {
+                    Slot { key: known, item: Some(item) } if known.is(key) => item.bind(py).clone(),
+                    slot => self.make_and_keep(PAIRS, cut, first + at, key, slot)?,
                 };
-                if PAIRS || !self.stop_words.map_or(Ok(false), |set| set.contains(&item))? {
-                    items.push(finish(index, item)?.unbind());
+                if !FILTERS || !self.stop_words.map_or(Ok(false), |set| set.contains(&item))? {
+                    items.push(finish(first + at, item)?.unbind());
                 }
             }
-            if (first + GROUP - cut.own.start).is_multiple_of(STRIDE) {
+            first += GROUP;
+            if (first - cut.own.start).is_multiple_of(STRIDE) {
                 py.check_signals()?;
             }
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn make_and_keep(
         &self,
         pair: bool,
         cut: &Cut<'_, 'py>,
         index: usize,
-        key: Key,
+        key: &Key,
         slot: &mut Slot,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, mut item) = (cut.text.py(), substring(cut.text, cut.tokens.get(index))?);
@@ -289,7 +314,7 @@ impl<'py> Lists<'_, 'py> {
             item = leaf_tuple(py, [item, self.tag(cut, index).clone().into_any()])?;
         }
         if key.word[0] != 0 {
-            slot.key = key;
+            slot.key = *key;
             slot.item.replace(item.clone().unbind()).into_iter().for_each(|old| old.drop_ref(py));
         }
         Ok(item)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::model::{FORMAT_VERSION, Network, StoredModel};
+use crate::model::{Network, StoredModel};
 
 #[pyclass(frozen, module = "cwsrs._core")]
 pub struct Model(pub crate::Model);
@@ -51,7 +51,7 @@ impl Model {
             .zip(entries)
             .map(|(source, n)| json!({"name": source.name, "entries": n}));
         json!({
-            "format_version": FORMAT_VERSION,
+            "format_version": model.format_version,
             "task": model.task(),
             "window": shape.tables[0].window,
             "dimension": shape.tables[0].dimension,
@@ -61,6 +61,8 @@ impl Model {
             "folded_characters": model.vocabulary.folds().len(),
             "parameters": model.network.parameters(),
             "tagger_parameters": model.tagger.as_ref().map(|tagger| &tagger.network).map(Network::parameters),
+            "name_finder_parameters": model.names.as_ref().map(|names| names.network.parameters()),
+            "listed_phrases": model.names.as_ref().map(|names| names.phrases.0.len()),
             "tables": tables.collect::<Vec<_>>(),
             "tags": model.labels,
             "settings": model.settings,

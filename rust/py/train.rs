@@ -9,7 +9,7 @@ use super::errors::{Error, from_json};
 use super::host::{TICK, interruptible};
 use super::model::Model;
 use super::strings;
-use crate::train::{self, Data, Embeddings, List, Sentence, Settings};
+use crate::train::{self, Data, Embeddings, List, Listing, Name, NameData, Sentence, Settings};
 
 /// The settings of a preset, in JSON.
 #[pyfunction]
@@ -26,13 +26,22 @@ pub fn preset(name: &str, task: &str) -> PyResult<String> {
 #[pyclass(module = "cwsrs._core")]
 pub struct Trainer(train::Trainer);
 
-/// Add `(words, tags)` pairs to `data`.
-fn read_sentences(sentences: &Bound<PyAny>, data: &mut Data) -> PyResult<()> {
-    for item in sentences.try_iter()? {
-        sentences.py().check_signals()?;
-        let (words, tags): (Vec<Bound<PyString>>, Option<Vec<Bound<PyString>>>) =
-            item?.extract()?;
-        let mut sentence = Sentence::default();
+/// A sentence's words, their tags if it has any, and each name's first word, end and kind.
+#[derive(FromPyObject)]
+struct Given<'py>(
+    Vec<Bound<'py, PyString>>,
+    Option<Vec<Bound<'py, PyString>>>,
+    Vec<(usize, usize, usize)>,
+);
+
+/// Tags that are not among `labels` are added.
+fn read_sentences(given: &Bound<PyAny>, labels: &mut Vec<String>) -> PyResult<Vec<Sentence>> {
+    let mut sentences = Vec::new();
+    for item in given.try_iter()? {
+        given.py().check_signals()?;
+        let Given(words, tags, names) = item?.extract()?;
+        let names = names.into_iter().map(|(start, end, kind)| Name { words: start..end, kind });
+        let mut sentence = Sentence { names: names.collect(), ..Sentence::default() };
         for word in &words {
             let before = sentence.text.len();
             strings::read(word, &mut sentence.text)?;
@@ -43,18 +52,17 @@ fn read_sentences(sentences: &Bound<PyAny>, data: &mut Data) -> PyResult<()> {
         }
         for tag in tags.iter().flatten() {
             let tag = tag.to_str()?;
-            let label =
-                data.labels.iter().position(|known| known == tag).unwrap_or(data.labels.len());
+            let label = labels.iter().position(|known| known == tag).unwrap_or(labels.len());
             if label == crate::model::MAX_LABELS {
                 return Err(Error::new_err(format!("more than {label} different tags")));
-            } else if label == data.labels.len() {
-                data.labels.push(tag.to_owned());
+            } else if label == labels.len() {
+                labels.push(tag.to_owned());
             }
             sentence.labels.push(label as u16);
         }
-        data.sentences.push(sentence);
+        sentences.push(sentence);
     }
-    Ok(())
+    Ok(sentences)
 }
 
 type Entries = Vec<(String, u16)>;
@@ -65,13 +73,14 @@ impl Trainer {
     fn new(
         settings: &str,
         sentences: &Bound<PyAny>,
-        distilled: &Bound<PyAny>,
+        teacher: (Bound<PyAny>, Bound<PyAny>),
         lists: Vec<(String, bool, Entries)>,
         folds: Vec<(char, char)>,
         embeddings: Option<(String, Vec<f32>)>,
         initial: Option<&Model>,
     ) -> PyResult<Self> {
         let (py, settings) = (sentences.py(), from_json(settings)?);
+        let (distilled, teacher_tagged) = teacher;
         let mut data = Data {
             lists: lists
                 .into_iter()
@@ -85,7 +94,8 @@ impl Trainer {
             initial: initial.map(|model| model.0.0.stored.clone()),
             ..Data::default()
         };
-        read_sentences(sentences, &mut data)?;
+        data.sentences = read_sentences(sentences, &mut data.labels)?;
+        data.teacher_tagged = read_sentences(&teacher_tagged, &mut data.labels)?;
         for item in distilled.try_iter()? {
             py.check_signals()?;
             let (text, probabilities): (Bound<PyString>, Vec<u8>) = item?.extract()?;
@@ -115,6 +125,22 @@ impl Trainer {
 
     fn keep(&mut self) {
         self.0.keep();
+    }
+
+    /// Each of `phrases` is its text, its class and whether it is a term.
+    fn start_names(
+        &mut self,
+        sentences: &Bound<PyAny>,
+        phrases: Vec<(String, u8, bool)>,
+    ) -> PyResult<()> {
+        let listed = |(text, class, is_term): (String, _, _)| {
+            (crate::text::code_points(&text), Listing { class, is_term })
+        };
+        let data = NameData {
+            sentences: read_sentences(sentences, &mut self.0.labels().to_vec())?,
+            phrases: phrases.into_iter().map(listed).collect(),
+        };
+        Ok(sentences.py().detach(|| self.0.start_names(&data))?)
     }
 
     fn start_tagger(&mut self, py: Python) -> PyResult<bool> {

@@ -21,6 +21,11 @@ pub enum Gap {
     Glue,
 }
 
+impl Gap {
+    /// The bits that tell the variants apart.
+    pub const BITS: u8 = 7;
+}
+
 impl From<Gap> for u8 {
     #[inline(always)]
     fn from(gap: Gap) -> u8 {
@@ -122,7 +127,7 @@ impl Marks {
     #[inline]
     pub fn runs(&self, settled_too: bool, runs: &mut Vec<Range<usize>>) {
         let spaces = |eight: Eight| eight.matching(Traits::KIND, Traits::SPACE);
-        let free = |eight: Eight| eight.matching(7, Gap::Free.into());
+        let free = |eight: Eight| eight.matching(Gap::BITS, Gap::Free.into());
         runs.clear();
         let mut done = 0;
         loop {
@@ -141,13 +146,14 @@ impl Marks {
     }
 
     /// Append each position in `range` whose gap is cut.
-    #[inline]
+    #[inline(always)]
     pub fn push_cuts(&self, range: Range<usize>, ends: &mut Vec<u32>) {
         for first in range.clone().step_by(64) {
             let count = (range.end - first).min(64);
             let bits = (0..count).step_by(8).fold(0, |bits, at| {
-                bits | u64::from(Eight::load(&self.gaps, first + at).matching(7, Gap::Cut.into()))
-                    << at
+                bits | u64::from(
+                    Eight::load(&self.gaps, first + at).matching(Gap::BITS, Gap::Cut.into()),
+                ) << at
             });
             push_set_bits(bits & u64::MAX >> (64 - count), first as u32, ends);
         }

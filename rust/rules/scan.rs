@@ -51,23 +51,43 @@ fn look_up_traits(text: &[u32], marks: &mut Marks) -> Traits {
         marks.lengths.resize(room, 0);
     }
     marks.letters_after_han.clear();
-    let (mut flags, mut before) = (0, 0);
     for (traits, &code) in marks.traits.iter_mut().zip(text) {
-        *traits = Traits::of(code);
-        flags |= u8::from(*traits) & (before | !Traits::REPEATS);
-        before = u8::from(*traits);
+        *traits = Traits::if_met(code);
     }
-    marks.traits[text.len()..][..Marks::PADDING].fill(Traits::default());
-    Traits::from_bits(flags)
+    *chunk(&mut marks.traits, text.len()) = [Traits::NONE; CHUNK];
+    *chunk(&mut marks.traits, text.len() + CHUNK) = [Traits::NONE; CHUNK];
+    let (mut flags, mut first) = ([0; CHUNK], 0);
+    while first < text.len() {
+        if chunk(&mut marks.traits, first)
+            .iter()
+            .fold(false, |any, &own| any | (own == Traits::UNMET))
+        {
+            meet(&text[first..], &mut marks.traits[first..][..CHUNK + 1]);
+        }
+        let own = chunk(&mut marks.traits, first).map(u8::from);
+        let next = chunk(&mut marks.traits, first + 1).map(u8::from);
+        // One that has not been met may repeat too.
+        let repeats = |i: usize| if next[i] == 0 { u8::MAX } else { next[i] | !Traits::REPEATS };
+        flags = std::array::from_fn(|i| flags[i] | own[i] & repeats(i));
+        first += CHUNK;
+    }
+    Traits::from_bits(flags.into_iter().fold(0, |all, flags| all | flags))
+}
+
+#[cold]
+fn meet(text: &[u32], traits: &mut [Traits]) {
+    traits.iter_mut().zip(text).for_each(|(traits, &code)| *traits = Traits::of(code));
+}
+
+#[inline(always)]
+fn chunk<T>(values: &mut [T], at: usize) -> &mut [T; CHUNK] {
+    (&mut values[at..at + CHUNK]).try_into().expect("it is a chunk")
 }
 
 /// What two neighbours settle between them. This is all that most Chinese text needs, and with no
 /// branch, the loop takes a chunk of characters at a time.
 #[inline]
 fn mark_by_neighbours(marks: &mut Marks) {
-    fn chunk<T>(values: &mut [T], at: usize) -> &mut [T; CHUNK] {
-        values[at..].first_chunk_mut().expect("the marks are padded")
-    }
     for first in (0..marks.len).step_by(CHUNK) {
         let own = chunk(&mut marks.traits, first).map(Traits::kind);
         let next = chunk(&mut marks.traits, first + 1).map(Traits::kind);

@@ -1,6 +1,7 @@
 //! Policy: how a text is divided into pieces, and how the rules, the model, user words and
 //! patterns together make the tokens of each.
 
+mod coarse;
 mod draft;
 mod judge;
 mod patterns;

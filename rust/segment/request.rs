@@ -17,6 +17,8 @@ pub enum Inner {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Request<'a> {
     pub tags: bool,
+    /// Only the names, whether or not the segmenter is coarse. It implies tags.
+    pub only_names: bool,
     pub inner: Inner,
     pub drop_whitespace: bool,
     pub drop_punctuation: bool,
@@ -26,6 +28,10 @@ pub struct Request<'a> {
 impl Request<'_> {
     pub fn with_tags(tags: bool) -> Self {
         Self { tags, ..Self::default() }
+    }
+
+    pub fn entities() -> Self {
+        Self { tags: true, only_names: true, ..Self::default() }
     }
 
     /// The words to index: no whitespace and no punctuation.

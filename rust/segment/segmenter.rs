@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use super::coarse::Compounds;
 use super::draft::{Draft, Piece};
 use super::judge::{Judge, Verdict};
 use super::patterns::Pattern;
@@ -15,7 +16,7 @@ use super::trie::Found;
 use super::user_words::{Rule, UserSearch, UserWord, UserWords};
 use crate::error::{Result, ensure};
 use crate::lexicon::LONGEST;
-use crate::predict::{Model, Predictor, Sentence, UNTAGGED};
+use crate::predict::{Model, NameSearch, Predictor, Sentence, UNTAGGED};
 use crate::rules::{Gap, scan};
 use crate::text::{Traits, character, check_length};
 
@@ -26,6 +27,7 @@ pub struct Segmenter {
     user_words: Option<Arc<UserWords>>,
     patterns: Arc<Vec<Pattern>>,
     tags: Arc<Tags>,
+    coarse: bool,
 }
 
 /// The buffers of one thread. They grow to the size of a piece, and then a call allocates nothing.
@@ -35,6 +37,8 @@ pub struct Scratch {
     search: UserSearch,
     verdict: Verdict,
     sentence: Sentence,
+    names: NameSearch,
+    compounds: Compounds,
     inner_words: InnerWords,
 }
 
@@ -52,14 +56,33 @@ impl Scratch {
 impl Segmenter {
     /// The model alone, with no words or patterns yet.
     pub fn new(model: &Model) -> Self {
-        let tags = Arc::new(Tags::new(model.tags()));
-        Self { predictor: model.0.clone(), user_words: None, patterns: Arc::default(), tags }
+        let tags = Arc::new(Tags::new(&model.0.stored));
+        Self {
+            predictor: model.0.clone(),
+            user_words: None,
+            patterns: Arc::default(),
+            tags,
+            coarse: false,
+        }
     }
 
     /// A segmenter with [the bundled model](Model::bundled).
     #[cfg(feature = "bundled")]
     pub fn bundled() -> Result<Self> {
         Ok(Self::new(&Model::bundled()?))
+    }
+
+    /// The same segmenter in coarse mode: the name of a person, place or organisation is one token,
+    /// and so is a settled term. It fails if the model cannot find names.
+    ///
+    /// ```
+    /// let mut worker = cwsrs::Segmenter::bundled()?.coarse()?.worker();
+    /// let last = worker.tag("他考上了北京理工大学")?.last().unwrap();
+    /// assert_eq!((last.text(), last.tag()), ("北京理工大学", Some("nt")));
+    /// # Ok::<(), cwsrs::Error>(())
+    /// ```
+    pub fn coarse(self) -> Result<Self> {
+        self.check(Request::entities()).map(|()| Self { coarse: true, ..self })
     }
 
     /// Add a word of at most 256 characters. The time that it takes does not grow with the number
@@ -106,6 +129,11 @@ impl Segmenter {
     /// Check that the model can answer the request.
     #[inline]
     pub(crate) fn check(&self, request: Request) -> Result<()> {
+        ensure!(
+            !request.only_names || self.predictor.stored.names.is_some(),
+            Input,
+            "this model cannot find names and terms; train one for the task pos, on a corpus that has them in brackets"
+        );
         ensure!(
             !request.tags || !self.predictor.stored.labels.is_empty(),
             Input,
@@ -173,7 +201,12 @@ impl Segmenter {
         if !text.is_empty() {
             let matched = &self.match_patterns_in_code_points(text)?;
             self.segment_piece(Piece { text, matched }, request, scratch);
-            tokens.append(&scratch.draft.tokens, 0)?;
+            match tokens.len() {
+                0 if tokens.ends.capacity() <= LONG_TEXT => {
+                    std::mem::swap(tokens, &mut scratch.draft.tokens)
+                }
+                _ => tokens.append(&scratch.draft.tokens, 0)?,
+            }
         }
         Ok(())
     }
@@ -202,9 +235,23 @@ impl Segmenter {
         if let Some(words) = &self.user_words {
             self.apply_user_words(words, piece, scratch);
         }
+        if self.coarse || request.only_names {
+            self.tag_and_join_names(piece, scratch);
+        } else if request.tags {
+            self.tags.assign(
+                &self.predictor,
+                piece.text,
+                &mut scratch.draft,
+                &mut scratch.sentence,
+                |_, _| {},
+            );
+        }
         match request.tags {
-            true => self.tag(piece.text, scratch),
+            true => self.add_user_tags(piece.text, scratch),
             false => scratch.draft.tokens.tags.clear(),
+        }
+        if request.only_names {
+            self.keep_only_names(&mut scratch.draft.tokens);
         }
         if request.inner != Inner::None {
             self.add_inner_words(piece.text, request, scratch);
@@ -266,9 +313,35 @@ impl Segmenter {
         }
     }
 
+    fn tag_and_join_names(&self, Piece { text, matched }: Piece, scratch: &mut Scratch) {
+        let Scratch { draft, search, verdict, sentence, names, compounds, .. } = scratch;
+        let Some((finder, stored)) = self.predictor.names() else { return };
+        let user = self
+            .user_words
+            .as_deref()
+            .map(|words| (words, &search.found[..], &verdict.winners[..]));
+        compounds.start(text, matched, user);
+        self.tags.assign(&self.predictor, text, draft, sentence, |sentence, tags| {
+            finder.find(
+                stored,
+                (text, tags, &compounds.barriers),
+                sentence,
+                names,
+                &mut compounds.found,
+            );
+        });
+        compounds.join(&self.tags, &mut draft.tokens);
+    }
+
+    fn keep_only_names(&self, tokens: &mut Spans) {
+        let are_names: Vec<bool> =
+            tokens.tags.iter().map(|&tag| self.tags.is_of_a_name(tag)).collect();
+        let mut are_names = are_names.into_iter();
+        tokens.retain(|_| are_names.next() == Some(true));
+    }
+
     #[inline]
-    fn tag(&self, text: &[u32], Scratch { draft, search, verdict, sentence, .. }: &mut Scratch) {
-        self.tags.assign(&self.predictor, text, draft, sentence);
+    fn add_user_tags(&self, text: &[u32], Scratch { draft, search, verdict, .. }: &mut Scratch) {
         let Some(words) = &self.user_words else { return };
         let Spans { starts, ends, tags } = &mut draft.tokens;
         let mut retag = |index: usize, entry: &Found| {
@@ -293,10 +366,11 @@ impl Segmenter {
         // An inner word has no context of its own, so it is tagged as if it stood alone.
         if let Some(tagger) = request.tags.then(|| predictor.tagger()).flatten() {
             for &index in &inner_words.added {
+                sentence.clear();
                 tagger.push(&draft.ids, draft.tokens.get(index), index, sentence);
                 draft.tokens.tags[index] = UNTAGGED;
                 let lexicon = (predictor.index(), &predictor.stored.lexicon);
-                tagger.finish(lexicon, &draft.ids, sentence, &mut draft.tokens.tags);
+                tagger.tag(lexicon, &draft.ids, sentence, &mut draft.tokens.tags);
             }
         }
     }
@@ -325,7 +399,14 @@ impl Segmenter {
                 words.finish(piece, &mut scratch.search);
                 scratch.verdict.winners.clone_from(&scratch.search.found);
             }
-            self.tag(piece, scratch);
+            self.tags.assign(
+                &self.predictor,
+                piece,
+                &mut scratch.draft,
+                &mut scratch.sentence,
+                |_, _| {},
+            );
+            self.add_user_tags(piece, scratch);
             scratch.draft.tokens.ends[count - 1] = own[count - 1] - start;
             tokens.append(&scratch.draft.tokens, start)?;
             start = own[count - 1];

@@ -47,13 +47,21 @@ impl Spans {
         self.tags.extend(tag);
     }
 
+    /// Append some of the tokens of `other`, which has tags.
+    #[inline]
+    pub fn extend_from(&mut self, other: &Self, indices: Range<usize>) {
+        self.starts.extend_from_slice(&other.starts[indices.clone()]);
+        self.ends.extend_from_slice(&other.ends[indices.clone()]);
+        self.tags.extend_from_slice(&other.tags[indices]);
+    }
+
     /// Make the starts those of tokens that tile a text.
     #[inline]
     pub fn tile(&mut self) {
         self.starts.clear();
+        self.starts.reserve(self.ends.len());
         self.starts.push(0);
-        self.starts.extend_from_slice(&self.ends);
-        self.starts.pop();
+        self.starts.extend_from_slice(&self.ends[..self.ends.len() - 1]);
     }
 
     /// Append `other`, moved along by `offset`.

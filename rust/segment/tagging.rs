@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use super::draft::Draft;
 use crate::error::{Result, ensure};
-use crate::model::PUNCTUATION_TAGS;
+use crate::model::names::NAME_TAGS;
+use crate::model::{PUNCTUATION_TAGS, StoredModel};
 use crate::predict::{Predictor, Sentence, Tagger, UNTAGGED};
 use crate::rules::{Marks, Shape};
 use crate::text::Traits;
@@ -32,10 +33,14 @@ pub struct Tags {
     ids: HashMap<String, u16>,
     /// [`UNTAGGED`] where the model has no tag for a shape.
     by_shape: [u16; Shape::COUNT],
+    /// The tags of the kinds of name, if the model finds names; and its tag for a common noun.
+    of_names: Option<[u16; NAME_TAGS.len()]>,
+    noun: Option<u16>,
 }
 
 impl Tags {
-    pub fn new(labels: &[String]) -> Self {
+    pub fn new(model: &StoredModel) -> Self {
+        let labels = &model.labels;
         let (mut names, mut by_shape) = (labels.to_vec(), [UNTAGGED; Shape::COUNT]);
         for (shape, suitable) in SHAPE_TAGS {
             let found = suitable.iter().find_map(|name| labels.iter().position(|own| own == name));
@@ -46,7 +51,40 @@ impl Tags {
             names.push("space".into());
         }
         let ids = names.iter().cloned().zip(0..).collect();
-        Self { names, of_the_model: labels.len(), ids, by_shape }
+        let noun =
+            ["n", "NN", "NOUN"].iter().find_map(|name| labels.iter().position(|own| own == name));
+        let noun = noun.map(|tag| tag as u16);
+        let mut tags =
+            Self { names, of_the_model: labels.len(), ids, by_shape, of_names: None, noun };
+        if model.names.is_some() {
+            tags.of_names = Some(NAME_TAGS.map(|name| tags.add(name)));
+        }
+        tags
+    }
+
+    /// The id of exactly this tag, which is added if it is new.
+    fn add(&mut self, name: &str) -> u16 {
+        *self.ids.entry(name.to_owned()).or_insert_with(|| {
+            self.names.push(name.to_owned());
+            self.names.len() as u16 - 1
+        })
+    }
+
+    #[inline]
+    pub fn is_of_a_name(&self, tag: u16) -> bool {
+        self.of_names
+            .is_some_and(|tags| tags.iter().fold(false, |found, &own| found | (own == tag)))
+    }
+
+    /// The tag for a word that the name finder has put in no name.
+    #[inline]
+    pub fn outside_names(&self, tag: u16) -> u16 {
+        if self.is_of_a_name(tag) { self.noun.unwrap_or(tag) } else { tag }
+    }
+
+    /// The tag for a name of some kind, or for a term.
+    pub fn of_compound(&self, kind: Option<usize>) -> Option<u16> {
+        kind.map_or(self.noun, |kind| Some(self.of_names?[kind]))
     }
 
     /// The id of a tag, which is added if it is new. `NR` is the model's `nr` if it has no `NR`.
@@ -55,17 +93,15 @@ impl Tags {
             return Ok(id);
         }
         let mut own = self.names[..self.of_the_model].iter();
-        let id = own.position(|known| known.eq_ignore_ascii_case(name)).unwrap_or(self.names.len());
-        ensure!(id < MAX_TAGS, Input, "more than {MAX_TAGS} different tags");
-        if id == self.names.len() {
-            self.names.push(name.to_owned());
+        if let Some(id) = own.position(|known| known.eq_ignore_ascii_case(name)) {
+            return Ok(*self.ids.entry(name.to_owned()).or_insert(id as u16));
         }
-        self.ids.insert(name.to_owned(), id as u16);
-        Ok(id as u16)
+        ensure!(self.names.len() < MAX_TAGS, Input, "more than {MAX_TAGS} different tags");
+        Ok(self.add(name))
     }
 
     /// Tag the draft's tokens: by their shape where that settles it, and otherwise by the model. A
-    /// joint model has left its tags there already.
+    /// joint model has left its tags there already. `after_line` sees each line that a tagger has done.
     #[inline]
     pub fn assign(
         &self,
@@ -73,6 +109,7 @@ impl Tags {
         text: &[u32],
         draft: &mut Draft,
         sentence: &mut Sentence,
+        after_line: impl FnMut(&mut Sentence, &[u16]),
     ) {
         let Draft { marks, tokens, .. } = draft;
         let mut tags = std::mem::take(&mut tokens.tags);
@@ -86,7 +123,7 @@ impl Tags {
                 tags.clear();
                 tags.extend(by_shape);
                 if tags.contains(&UNTAGGED) {
-                    tag_lines(predictor, tagger, text, draft, sentence, &mut tags);
+                    tag_lines(predictor, tagger, text, draft, sentence, &mut tags, after_line);
                 }
             }
         }
@@ -112,14 +149,20 @@ fn tag_lines(
     Draft { marks, ids, tokens, .. }: &Draft,
     sentence: &mut Sentence,
     tags: &mut [u16],
+    mut after_line: impl FnMut(&mut Sentence, &[u16]),
 ) {
     let lexicon = (predictor.index(), &predictor.stored.lexicon);
-    for (index, token) in tokens.iter().enumerate() {
-        if marks.shape_of(token.clone()) != Shape::Space {
-            tagger.push(ids, token, index, sentence);
-        } else if text[token].contains(&u32::from('\n')) {
-            tagger.finish(lexicon, ids, sentence, tags);
+    let mut tokens = tokens.iter().enumerate();
+    while tokens.len() > 0 {
+        sentence.clear();
+        for (index, token) in tokens.by_ref() {
+            if marks.shape_of(token.clone()) != Shape::Space {
+                tagger.push(ids, token, index, sentence);
+            } else if text[token].contains(&u32::from('\n')) {
+                break;
+            }
         }
+        tagger.tag(lexicon, ids, sentence, tags);
+        after_line(sentence, tags);
     }
-    tagger.finish(lexicon, ids, sentence, tags);
 }

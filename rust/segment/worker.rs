@@ -40,6 +40,12 @@ impl Worker {
         self.tokens(text, Request::with_tags(true))
     }
 
+    /// The names in `text`, with the tags `nr` (people), `ns` (places), `nt` (organisations) and `nz`
+    /// (others). It fails if the model cannot find names.
+    pub fn entities<'t>(&mut self, text: &'t str) -> Result<Tokens<'t, '_>> {
+        self.tokens(text, Request::entities())
+    }
+
     /// The words to index: no whitespace and no punctuation, and with `search` the known words
     /// inside long ones too, in order of start.
     ///
@@ -113,7 +119,7 @@ impl<'t, 'w> Token<'t, 'w> {
         self.worker.spans.get(self.index)
     }
 
-    /// Its part of speech, if it came from [`Worker::tag`].
+    /// Its part of speech, if it came from [`Worker::tag`] or [`Worker::entities`].
     #[inline]
     pub fn tag(&self) -> Option<&'w str> {
         let tag = *self.worker.spans.tags.get(self.index)?;

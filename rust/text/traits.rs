@@ -8,6 +8,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::class::{Class, FINANCIAL_DIGITS, FINANCIAL_UNITS, class};
 use super::code_points::character;
 
+/// Filled as characters are met, so that a first cut does not wait for it. The last never is.
+static KNOWN: [AtomicU8; 0x20000] = [const { AtomicU8::new(0) }; 0x20000];
+
 /// A kind of character in the low bits, and flags above them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traits(u8);
@@ -39,11 +42,19 @@ impl Traits {
     /// A run of it is one token.
     pub const REPEATS: u8 = 64;
 
+    /// What [`Self::if_met`] gives for a character that [`Self::of`] has not seen.
+    pub const UNMET: Self = Self(0);
+    /// What lies past the end of a text.
+    pub const NONE: Self = Self(128);
+
+    #[inline(always)]
+    pub fn if_met(code: u32) -> Self {
+        Self(KNOWN[(code as usize).min(KNOWN.len() - 1)].load(Relaxed))
+    }
+
     #[inline(always)]
     pub fn of(code: u32) -> Self {
-        /// Filled as characters are met, so that a first cut does not wait for it; 0 is not yet.
-        static KNOWN: [AtomicU8; 0x20000] = [const { AtomicU8::new(0) }; 0x20000];
-        let known = KNOWN.get(code as usize);
+        let known = KNOWN[..KNOWN.len() - 1].get(code as usize);
         match known.map_or(0, |known| known.load(Relaxed)) {
             0 => Self::work_out(code, known),
             bits => Self(bits),

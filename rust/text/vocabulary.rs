@@ -105,12 +105,7 @@ impl Vocabulary {
     #[inline]
     pub fn encode_into(&self, text: &[u32], ids: &mut Vec<u16>) {
         ids.clear();
-        ids.extend(text.iter().map(|&code| self.common[code as usize % ARRAY_LEN]));
-        // These two checks vectorise, and nearly every text passes them.
-        let beyond = text.iter().fold(0, |bits, code| bits | code) as usize >= ARRAY_LEN;
-        if beyond || ids.iter().fold(false, |rare, &id| rare | (id == START)) {
-            ids.iter_mut().zip(text).for_each(|(id, &code)| *id = self.id(code));
-        }
+        ids.extend(text.iter().map(|&code| self.id(code)));
     }
 
     pub fn encode(&self, text: &str) -> Vec<u16> {

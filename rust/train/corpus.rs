@@ -1,5 +1,6 @@
 //! What training is given.
 
+use crate::lexicon::Listing;
 use crate::model::StoredModel;
 
 /// A segmented line.
@@ -13,6 +14,26 @@ pub struct Sentence {
     pub labels: Vec<u16>,
     /// From a teacher, the probability in 255ths that a word ends at each character; otherwise empty.
     pub probabilities: Vec<u8>,
+    /// For the name finder, its names in order.
+    pub names: Vec<Name>,
+}
+
+/// Some words of a sentence that are a name.
+#[derive(Clone)]
+pub struct Name {
+    /// Their indices.
+    pub words: std::ops::Range<usize>,
+    /// 0 for a person, 1 for a place, 2 for an organisation and 3 for any other.
+    pub kind: usize,
+}
+
+/// What the name finder learns from.
+#[derive(Default)]
+pub struct NameData {
+    /// With the labels of the model that is being trained; best, as that model cuts and tags them.
+    pub sentences: Vec<Sentence>,
+    /// Listed names and terms, as code points.
+    pub phrases: Vec<(Vec<u32>, Listing)>,
 }
 
 impl Sentence {
@@ -34,7 +55,7 @@ impl Sentence {
             .zip(1..)
             .filter(|&(&probability, _)| probability >= 128)
             .map(|(_, end)| end);
-        Self { text, ends: ends.collect(), labels: Vec::new(), probabilities }
+        Self { text, ends: ends.collect(), probabilities, ..Self::default() }
     }
 
     pub(super) fn spans(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
@@ -70,6 +91,8 @@ pub struct Data {
     pub labels: Vec<String>,
     /// Raw text with a teacher's scores.
     pub distilled: Vec<Sentence>,
+    /// Text that a teacher has cut and tagged, for the tagger.
+    pub teacher_tagged: Vec<Sentence>,
     /// Further lookup tables.
     pub lists: Vec<List>,
     /// Characters to look up as other characters.

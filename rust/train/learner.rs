@@ -7,9 +7,10 @@ use fastrand::Rng;
 use super::adam::{self, Moments};
 use super::backprop::{Backward, Rates};
 use super::loss::{Loss, Target};
-use super::settings::{Optimizer, Settings};
+use super::settings::{Algorithm, Optimizer, Settings};
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
+use crate::lattice::B;
 use crate::model::Network;
 use crate::model::network::{Inputs, Pass};
 
@@ -71,10 +72,13 @@ impl Learner {
     pub fn new(
         kernel: Kernel,
         settings: Settings,
-        network: Network,
+        mut network: Network,
         frozen: Vec<bool>,
         examples: Box<dyn Examples>,
     ) -> Result<Self> {
+        if settings.algorithm == Algorithm::Logistic {
+            network.keep_only_gap_scores();
+        }
         let moments = network.blocks().map(|block| Moments::new(block.len()));
         let adam = match settings.optimizer {
             Optimizer::Adam => Some((Network::zeros(network.shape.clone())?, moments.collect())),
@@ -104,8 +108,12 @@ impl Learner {
     }
 
     /// The result so far.
-    pub fn network(&self) -> &Network {
-        self.mean.as_ref().map_or(&self.network, |(mean, _)| mean)
+    pub fn network(&self) -> Network {
+        let mut network = self.mean.as_ref().map_or(&self.network, |(mean, _)| mean).clone();
+        if self.settings.algorithm == Algorithm::Logistic {
+            network.keep_only_gap_scores();
+        }
+        network
     }
 
     /// Learn from one batch. The call after the last batch of an epoch begins the next.
@@ -194,7 +202,10 @@ impl Learner {
         }
         // The right tag's slope is 1 less its probability: under PSA, 0 if it was decoded and 1 if not.
         let slopes = backward.by_score.chunks_exact(outputs).zip(&batch.tags);
-        self.progress.correct += slopes.filter(|&(row, &tag)| row[usize::from(tag)] < 0.5).count();
+        self.progress.correct += match self.settings.algorithm {
+            Algorithm::Logistic => slopes.filter(|(row, _)| row[B].abs() < 0.5).count(),
+            _ => slopes.filter(|&(row, &tag)| row[usize::from(tag)] < 0.5).count(),
+        };
         backward.propagate(*kernel, network, &mut batch.inputs, pass, kept);
         Ok(())
     }

@@ -1,7 +1,7 @@
-//! The three objectives, each as its gradient with respect to tag and transition scores.
+//! The objectives, each as its gradient with respect to tag and transition scores.
 
 use super::settings::Algorithm;
-use crate::lattice::{Likelihood, TagSet, Viterbi};
+use crate::lattice::{B, E, Likelihood, S, STARTS, TagSet, Viterbi};
 
 /// What a sentence should be tagged as.
 #[derive(Clone, Copy)]
@@ -54,6 +54,17 @@ fn negative_softmax(scores: &[f32], row: &mut [f32]) {
     row.iter_mut().for_each(|value| *value *= scale);
 }
 
+/// A gap's logit is the E score of the character before it plus the B score of the one after. `cut`
+/// gives the probability of a cut before a character.
+fn logistic(scores: &[f32], cut: impl Fn(usize) -> f32, by_score: &mut [f32]) {
+    for at in 1..scores.len() / 4 {
+        let (before, after) = (4 * (at - 1) + E, 4 * at + B);
+        let logit = (scores[before] + scores[after]).clamp(-16.0, 16.0);
+        let slope = cut(at) - 1.0 / (1.0 + (-logit).exp());
+        (by_score[before], by_score[after]) = (slope, slope);
+    }
+}
+
 impl Loss {
     /// Add one sentence's gradient to `by_score`, which starts as zeros, and to `by_transition`.
     pub fn gradient(
@@ -65,6 +76,12 @@ impl Loss {
         by_transition: &mut [f32],
     ) {
         match (algorithm, target) {
+            (Algorithm::Logistic, Target::Path(gold)) => {
+                logistic(scores, |at| f32::from(usize::from(gold[at]) & STARTS != 0), by_score);
+            }
+            (Algorithm::Logistic, Target::Probabilities(tags)) => {
+                logistic(scores, |at| tags[4 * at + B] + tags[4 * at + S], by_score);
+            }
             (_, Target::Probabilities(probabilities)) => {
                 for (scores, row) in scores.chunks_exact(4).zip(by_score.chunks_exact_mut(4)) {
                     negative_softmax(scores, row);

@@ -21,6 +21,7 @@ mod characters;
 mod corpus;
 mod learner;
 mod loss;
+mod names;
 mod settings;
 mod sources;
 #[cfg(test)]
@@ -31,11 +32,12 @@ mod weights;
 mod word_examples;
 mod words;
 
-pub use corpus::{Data, Embeddings, List, Sentence};
+pub use corpus::{Data, Embeddings, List, Name, NameData, Sentence};
 pub use learner::Progress;
 pub use settings::{Algorithm, Optimizer, Settings};
 pub(crate) use text::MAX_WORD;
 pub use trainer::Trainer;
 
+pub use crate::lexicon::Listing;
 pub use crate::model::Task;
 pub use crate::model::network::Activation;

@@ -16,6 +16,8 @@ pub enum Algorithm {
     Sll,
     /// The likelihood of each character's tag by itself.
     Softmax,
+    /// The likelihood of each gap by itself. Its models need no Viterbi, and are the fastest.
+    Logistic,
 }
 
 /// How a gradient changes the weights.
@@ -140,6 +142,7 @@ impl Settings {
     pub(super) fn for_tagger(&self) -> Self {
         Self {
             epochs: self.epochs,
+            batch: self.batch.max(Self::fast(Task::Pos).batch),
             seed: self.seed,
             hidden_dropout: 0.1,
             weight_decay: 0.15,
@@ -147,7 +150,14 @@ impl Settings {
         }
     }
 
+    /// The settings for the name finder.
+    pub(super) fn for_names(&self) -> Self {
+        Self { algorithm: Algorithm::Sll, ..self.for_tagger() }
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
+        let needs_tags = self.task == Task::Joint && self.algorithm == Algorithm::Logistic;
+        ensure!(!needs_tags, Input, "the algorithm logistic cannot train the joint task");
         ensure!(self.epochs >= 1, Input, "epochs must be at least 1");
         ensure!((1..=1 << 16).contains(&self.batch), Input, "batch must be from 1 to 65536");
         ensure!(self.learning_rate > 0.0, Input, "learning_rate must be above 0");

@@ -1,16 +1,17 @@
 //! A training run, stage by stage.
 
 use super::characters::CharacterExamples;
-use super::corpus::{Data, Embeddings, Sentence};
+use super::corpus::{Data, Embeddings, NameData, Sentence};
 use super::learner::{Learner, Progress};
 use super::settings::Settings;
 use super::text::Text;
-use super::{alphabet, sources, weights, words};
+use super::word_examples::WordExamples;
+use super::{alphabet, names, sources, weights, words};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Kernel;
 use crate::lattice::TagSet;
 use crate::model::network::{Shape, Table};
-use crate::model::{MAX_LABELS, Network, StoredModel, Task};
+use crate::model::{FORMAT_VERSION, MAX_LABELS, Network, StoredModel, Task};
 
 /// A run that its caller steps, and so decides when to look at the result and when to stop.
 pub struct Trainer {
@@ -19,10 +20,25 @@ pub struct Trainer {
     /// The best networks so far: what [`Self::keep`] last kept.
     kept: StoredModel,
     learner: Learner,
-    tagging: bool,
-    /// What the word tagger will learn from, if it is to be trained: sentences, labels and the
-    /// outside word lists among the lexicon's sources.
-    tagged: Option<(Vec<Sentence>, Vec<String>, Vec<usize>)>,
+    stage: Stage,
+    /// If the word tagger is still to be trained.
+    tagger_data: Option<TaggerData>,
+}
+
+/// The network that is being trained.
+enum Stage {
+    Characters,
+    Tagger,
+    Names,
+}
+
+struct TaggerData {
+    /// The corpus, and then what the teacher has tagged.
+    sentences: Vec<Sentence>,
+    gold: usize,
+    labels: Vec<String>,
+    /// The outside word lists among the lexicon's sources.
+    lists: Vec<usize>,
 }
 
 /// Put the initial model's labels first, and renumber the corpus's to match.
@@ -36,7 +52,12 @@ fn merge_labels(data: &mut Data) -> Result<()> {
         }) as u16
     };
     let numbers: Vec<u16> = data.labels.iter().map(number).collect();
-    for label in data.sentences.iter_mut().flat_map(|sentence| &mut sentence.labels) {
+    for label in data
+        .sentences
+        .iter_mut()
+        .chain(&mut data.teacher_tagged)
+        .flat_map(|sentence| &mut sentence.labels)
+    {
         *label = numbers[usize::from(*label)];
     }
     ensure!(labels.len() <= MAX_LABELS, Input, "more than {MAX_LABELS} different tags");
@@ -47,7 +68,8 @@ fn merge_labels(data: &mut Data) -> Result<()> {
 fn check(data: &Data, settings: &Settings) -> Result<()> {
     settings.validate()?;
     ensure!(data.sentences.iter().any(|s| !s.text.is_empty()), Input, "the corpus is empty");
-    let tagged = data.sentences.iter().all(|s| s.labels.len() == s.ends.len());
+    let tagged =
+        data.sentences.iter().chain(&data.teacher_tagged).all(|s| s.labels.len() == s.ends.len());
     ensure!(tagged || settings.task == Task::Seg, Input, "this task needs a tag on every word");
     ensure!(
         data.distilled.is_empty() || settings.task != Task::Joint,
@@ -110,11 +132,11 @@ impl Trainer {
             .as_ref()
             .map(|given| weights::install(&mut network, &vocabulary, given));
         let frozen = frozen.filter(|_| !settings.tune_embeddings).unwrap_or_default();
-        let (mut labels, mut tagger, mut first_list) = (Vec::new(), None, 0);
+        let (mut labels, mut tagger, mut names, mut first_list) = (Vec::new(), None, None, 0);
         if let Some(initial) = data.initial {
             weights::inherit(&mut network, &initial.network);
-            (labels, tagger, first_list) =
-                (initial.labels, initial.tagger, initial.lexicon.sources.len());
+            (labels, tagger, names, first_list) =
+                (initial.labels, initial.tagger, initial.names, initial.lexicon.sources.len());
         }
         let examples = CharacterExamples::new(text, matches, &vocabulary, rows, settings.clone());
         let kept = StoredModel {
@@ -123,6 +145,8 @@ impl Trainer {
             network: network.clone(),
             labels: if joint { data.labels.clone() } else { labels },
             tagger,
+            names,
+            format_version: FORMAT_VERSION,
             // By way of text, which keeps 0.1 from becoming 0.10000000149.
             settings: serde_json::to_string(&settings)
                 .and_then(|text| text.parse())
@@ -131,9 +155,13 @@ impl Trainer {
         kept.validate()?;
         let lists = data.lists.iter().zip(first_list..).filter(|(list, _)| list.words);
         let lists = lists.map(|(_, source)| source).collect();
-        let tagged = (settings.task == Task::Pos).then_some((data.sentences, data.labels, lists));
+        let gold = data.sentences.len();
+        data.sentences.append(&mut data.teacher_tagged);
+        let tagger_data =
+            TaggerData { sentences: data.sentences, gold, labels: data.labels, lists };
+        let tagger_data = (settings.task == Task::Pos).then_some(tagger_data);
         let learner = Learner::new(kernel, settings.clone(), network, frozen, Box::new(examples))?;
-        Ok(Self { kernel, settings, kept, learner, tagging: false, tagged })
+        Ok(Self { kernel, settings, kept, learner, stage: Stage::Characters, tagger_data })
     }
 
     /// Learn from one batch. An epoch is over when its `positions` reach its `total`.
@@ -142,8 +170,9 @@ impl Trainer {
     }
 
     fn in_training<'a>(&self, model: &'a mut StoredModel) -> &'a mut Network {
-        match &mut model.tagger {
-            Some(tagger) if self.tagging => &mut tagger.network,
+        match (&self.stage, &mut model.tagger, &mut model.names) {
+            (Stage::Tagger, Some(tagger), _) => &mut tagger.network,
+            (Stage::Names, _, Some(names)) => &mut names.network,
             _ => &mut model.network,
         }
     }
@@ -151,7 +180,7 @@ impl Trainer {
     /// The model as it stands.
     pub(super) fn model(&self) -> StoredModel {
         let mut model = self.kept.clone();
-        *self.in_training(&mut model) = self.learner.network().clone();
+        *self.in_training(&mut model) = self.learner.network();
         model
     }
 
@@ -169,23 +198,61 @@ impl Trainer {
 
     /// Go on to the word tagger. Returns false if there is none left to train.
     pub fn start_tagger(&mut self) -> Result<bool> {
-        let Some((sentences, labels, lists)) = self.tagged.take() else { return Ok(false) };
-        let mut settings = self.settings.for_tagger();
+        let Some(TaggerData { sentences, gold, labels, lists }) = self.tagger_data.take() else {
+            return Ok(false);
+        };
+        let (tagger, examples) = words::prepare(
+            &self.kept,
+            (&sentences, gold),
+            labels.len(),
+            &lists,
+            self.settings.seed,
+        )?;
+        self.start(
+            self.settings.for_tagger(),
+            self.kept.tagger.is_some(),
+            &tagger.network,
+            examples,
+        )?;
+        (self.kept.tagger, self.kept.labels, self.stage) = (Some(tagger), labels, Stage::Tagger);
+        Ok(true)
+    }
 
-        if self.kept.tagger.is_some() {
+    /// The labels that the tagger has, once it has been started.
+    pub fn labels(&self) -> &[String] {
+        &self.kept.labels
+    }
+
+    /// Go on from the tagger to the name finder.
+    pub fn start_names(&mut self, data: &NameData) -> Result<()> {
+        let known = |&label: &u16| usize::from(label) < self.kept.labels.len();
+        let tagged = |s: &Sentence| s.labels.len() == s.ends.len() && s.labels.iter().all(known);
+        ensure!(
+            data.sentences.iter().all(tagged),
+            Input,
+            "the name finder needs one of the model's tags on every word"
+        );
+        ensure!(data.sentences.iter().any(|s| !s.ends.is_empty()), Input, "the corpus is empty");
+        let (names, examples) = names::prepare(&self.kept, data, self.settings.seed)?;
+        self.start(self.settings.for_names(), self.kept.names.is_some(), &names.network, examples)?;
+        (self.kept.names, self.stage) = (Some(names), Stage::Names);
+        Ok(())
+    }
+
+    /// Start on a network over words. One that is only being tuned takes no larger steps than the first.
+    fn start(
+        &mut self,
+        mut settings: Settings,
+        tuning: bool,
+        network: &Network,
+        examples: WordExamples,
+    ) -> Result<()> {
+        if tuning {
             settings.learning_rate = settings.learning_rate.min(self.settings.learning_rate);
         }
-        let (tagger, examples) =
-            words::prepare(&self.kept, &sentences, labels.len(), &lists, settings.seed)?;
-        self.learner = Learner::new(
-            self.kernel,
-            settings,
-            tagger.network.clone(),
-            Vec::new(),
-            Box::new(examples),
-        )?;
-        (self.kept.tagger, self.kept.labels, self.tagging) = (Some(tagger), labels, true);
-        Ok(true)
+        self.learner =
+            Learner::new(self.kernel, settings, network.clone(), Vec::new(), Box::new(examples))?;
+        Ok(())
     }
 
     /// Run every epoch of every stage, and return the content of the model's file.

@@ -25,17 +25,21 @@ impl WordExamples {
         Self { tables, rows: Vec::new(), labels: Vec::new(), examples: Vec::new() }
     }
 
-    /// `word` is called once per label, to append that word's row in each table.
-    pub fn add_line(&mut self, labels: &[u16], mut word: impl FnMut(&mut Vec<u16>)) {
+    /// `rows` has each word's row in each table. An example ends only at a label that `may_end`.
+    pub fn add_line(&mut self, labels: &[u16], rows: &[u16], may_end: impl Fn(u16) -> bool) {
         let radius = self.tables.iter().map(|table| table.window / 2).max().unwrap_or(0);
         self.rows.extend(std::iter::repeat_n(BEFORE, radius * self.tables.len()));
-        let start = self.labels.len() + radius;
+        let mut start = self.labels.len() + radius;
         self.labels.resize(start, 0);
         self.labels.extend(labels);
-        labels.iter().for_each(|_| word(&mut self.rows));
+        self.rows.extend(rows);
         let end = self.labels.len();
-        self.examples
-            .extend((start..end).step_by(EXAMPLE_WORDS).map(|at| at..end.min(at + EXAMPLE_WORDS)));
+        while start < end {
+            let stop = (start + EXAMPLE_WORDS..end)
+                .find(|&stop| may_end(self.labels[stop - 1]))
+                .unwrap_or(end);
+            self.examples.push(std::mem::replace(&mut start, stop)..stop);
+        }
         self.rows.extend(std::iter::repeat_n(AFTER, radius * self.tables.len()));
         self.labels.resize(end + radius, 0);
     }

@@ -1,6 +1,6 @@
 //! Setting up the word tagger: which words and characters get rows, and what it learns from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
@@ -13,10 +13,16 @@ use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
 use crate::model::tagger::{AMBIGUOUS, LENGTHS, RESERVED, UNKNOWN, WORD, length_row, value_row};
 use crate::model::{StoredModel, StoredTagger};
 
-/// A word needs this many occurrences to get a row of its own,
+/// A word needs this many occurrences to get a row of its own, and in a large corpus one in so many.
 const FREQUENT: usize = 16;
-/// and this many to have its only tag taken on trust.
+const FREQUENT_SHARE: usize = 100_000;
+/// It needs this many to be given only the tags that it has had, but for so small a share,
 const SETTLED: usize = 8;
+const STRAY_SHARE: usize = 200;
+/// and, if the teacher alone has seen it, this many to be known at all.
+const SEEN_BY_TEACHER: usize = 3;
+
+const MAX_TAG_SETS: usize = 1 << 14;
 
 /// An occurrence of a word: the jackknife's part that it is in, and its label.
 struct Use {
@@ -25,19 +31,34 @@ struct Use {
 }
 
 /// A distinct word of the corpus.
-struct Word {
+struct Word<'a> {
     folded: Vec<u32>,
     uses: Vec<Use>,
     /// Only if it has one of its own.
     row: Option<u16>,
+    in_gold: bool,
+    /// Its values in the lexicon.
+    values: Option<&'a [u16]>,
 }
 
-impl Word {
-    /// The label of a word that is common enough to trust, if it has nearly always had the same.
-    fn only_label(&self) -> Option<u16> {
-        let middle = self.uses[self.uses.len() / 2].label;
-        let others = self.uses.iter().filter(|each| each.label != middle).count();
-        (self.uses.len() >= SETTLED && others * 200 <= self.uses.len()).then_some(middle)
+impl Word<'_> {
+    /// The labels of a word that is common enough to trust, if it has nearly always had one of a few.
+    fn few_labels(&self) -> Option<Vec<u16>> {
+        let mut counts = BTreeMap::<u16, usize>::new();
+        self.uses.iter().for_each(|each| *counts.entry(each.label).or_default() += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let mut rest = self.uses.len();
+        let enough = counts.iter().take(4).position(|&(_, count)| {
+            rest -= count;
+            rest * STRAY_SHARE <= self.uses.len()
+        });
+        let last = enough.filter(|_| self.uses.len() >= SETTLED)?;
+        Some(counts[..=last].iter().map(|&(label, _)| label).collect())
+    }
+
+    fn is_known(&self) -> bool {
+        self.in_gold || self.uses.len() >= SEEN_BY_TEACHER
     }
 
     /// The commonest label outside the part `without`.
@@ -59,28 +80,29 @@ struct Known {
 struct Builder<'a> {
     model: &'a StoredModel,
     sentences: &'a [Sentence],
-    words: Vec<Word>,
+    words: Vec<Word<'a>>,
     /// Which of the words each token of the sentences is.
     tokens: Vec<u32>,
     known: BTreeMap<Vec<u32>, Known>,
     /// For each label, the row that its rare words share.
     rare_rows: Vec<u16>,
+    tag_sets: Vec<[u16; 4]>,
     word_rows: usize,
     characters: Vec<u32>,
     sources: Vec<usize>,
 }
 
-/// An untrained tagger for `sentences`, and its examples. `sources` are the word lists that a new
+/// An untrained tagger for `sentences`, of which the first `gold` are not the teacher's, and its examples. `sources` are the word lists that a new
 /// tagger may read.
 pub fn prepare(
     model: &StoredModel,
-    sentences: &[Sentence],
+    (sentences, gold): (&[Sentence], usize),
     labels: usize,
     sources: &[usize],
     seed: u64,
 ) -> Result<(StoredTagger, WordExamples)> {
     let mut builder = Builder::new(model, sentences, labels, sources);
-    builder.collect_words();
+    builder.collect_words(gold);
     builder.give_words_rows();
     let character_rows = builder.give_characters_rows();
     let shape = builder.shape();
@@ -96,7 +118,7 @@ impl<'a> Builder<'a> {
         labels: usize,
         sources: &[usize],
     ) -> Self {
-        let (words, tokens, known, rare_rows, characters) = Default::default();
+        let (words, tokens, known, rare_rows, tag_sets, characters) = Default::default();
         let (word_rows, sources) = (RESERVED.into(), sources.to_vec());
         let mut own = Self {
             model,
@@ -105,6 +127,7 @@ impl<'a> Builder<'a> {
             tokens,
             known,
             rare_rows,
+            tag_sets,
             word_rows,
             characters,
             sources,
@@ -117,6 +140,7 @@ impl<'a> Builder<'a> {
                 entries.map(|e| (e.word.to_vec(), Known { row: e.row, tag: tag(e.tag) })).collect();
             own.word_rows = earlier.network.shape.tables[WORD].rows;
             own.rare_rows.clone_from(&earlier.rare_rows);
+            own.tag_sets.clone_from(&earlier.tag_sets);
             own.characters.clone_from(&earlier.characters);
             own.sources.clone_from(&earlier.sources);
         }
@@ -137,7 +161,7 @@ impl<'a> Builder<'a> {
         (sentence * PARTS / self.sentences.len()) as u8
     }
 
-    fn collect_words(&mut self) {
+    fn collect_words(&mut self, gold: usize) {
         let mut numbers: HashMap<Vec<u32>, usize> = HashMap::default();
         for (index, sentence) in self.sentences.iter().enumerate() {
             let part = self.part(index);
@@ -145,7 +169,18 @@ impl<'a> Builder<'a> {
                 let folded =
                     sentence.text[span].iter().map(|&code| self.model.vocabulary.fold(code));
                 let number = *numbers.entry(folded.collect()).or_insert_with_key(|folded| {
-                    self.words.push(Word { folded: folded.clone(), uses: Vec::new(), row: None });
+                    let ids: Vec<u16> = folded
+                        .iter()
+                        .map(|&code| self.model.vocabulary.id_of_folded(code))
+                        .collect();
+                    let values = self.model.lexicon.find(&ids);
+                    self.words.push(Word {
+                        folded: folded.clone(),
+                        uses: Vec::new(),
+                        row: None,
+                        in_gold: index < gold,
+                        values,
+                    });
                     self.words.len() - 1
                 });
                 self.words[number].uses.push(Use { part, label });
@@ -162,7 +197,8 @@ impl<'a> Builder<'a> {
             let word = &self.words[number];
             let earlier = self.known.get(&word.folded).map(|known| known.row);
             let own = earlier.filter(|row| !self.rare_rows.contains(row));
-            let deserves_one = word.uses.len() >= FREQUENT && rank < MAX_ROWS / 2;
+            let deserves_one = word.uses.len() >= FREQUENT.max(self.tokens.len() / FREQUENT_SHARE)
+                && rank < MAX_ROWS / 2;
             self.words[number].row = own.or_else(|| deserves_one.then(|| self.new_row()));
         }
     }
@@ -209,57 +245,84 @@ impl<'a> Builder<'a> {
                 transitions: 0,
             };
         };
-        let grown =
-            earlier.tables.iter().zip(tables).map(|(&old, new)| Table { rows: new.rows, ..old });
-        Shape { tables: grown.collect(), outputs, ..earlier.clone() }
+        Shape { outputs, ..earlier.with_rows(tables.map(|table| table.rows)) }
     }
 
     /// A word's own row, or else the one for its usual label outside the part `without`.
     fn row(&self, word: &Word, without: Option<u8>) -> Option<u16> {
-        word.row
-            .or_else(|| word.usual_label(without).map(|label| self.rare_rows[usize::from(label)]))
+        word.row.or_else(|| {
+            word.usual_label(without)
+                .filter(|_| word.is_known())
+                .map(|label| self.rare_rows[usize::from(label)])
+        })
     }
 
     fn examples(&self, shape: &Shape, character_rows: &HashMap<u32, u16>) -> WordExamples {
-        let (vocabulary, lexicon) = (&self.model.vocabulary, &self.model.lexicon);
         let mut examples = WordExamples::new(shape.tables.clone());
         let mut tokens = self.tokens.iter().map(|&number| &self.words[number as usize]);
         for (index, sentence) in self.sentences.iter().enumerate() {
-            examples.add_line(&sentence.labels, |rows| {
-                let word = tokens.next().expect("there is one per label");
+            let mut rows = Vec::new();
+            for word in tokens.by_ref().take(sentence.labels.len()) {
                 let earlier = || self.known.get(&word.folded).map(|known| known.row);
                 let own =
                     self.row(word, Some(self.part(index))).or_else(earlier).unwrap_or(UNKNOWN);
                 let (len, edge) = (word.folded.len(), |at: usize| character_rows[&word.folded[at]]);
                 rows.extend([own, edge(0), edge(len - 1), length_row(len)]);
-                if !self.sources.is_empty() {
-                    let ids: Vec<u16> =
-                        word.folded.iter().map(|&code| vocabulary.id_of_folded(code)).collect();
-                    let values = lexicon.find(&ids);
-                    rows.extend(
-                        self.sources
-                            .iter()
-                            .map(|&source| value_row(values.map_or(0, |v| v[source]))),
-                    );
-                }
-            });
+                rows.extend(
+                    self.sources
+                        .iter()
+                        .map(|&source| value_row(word.values.map_or(0, |values| values[source]))),
+                );
+            }
+            examples.add_line(&sentence.labels, &rows, |_| true);
         }
         examples
     }
 
-    /// Add the corpus's words to the known ones. One keeps an only tag if both sides agree on it.
+    /// What [`StoredTagger::tags`] holds for a word that may have these labels.
+    fn tags_for(&mut self, labels: BTreeSet<u16>) -> u16 {
+        let labels = Vec::from_iter(labels);
+        match labels[..] {
+            [only] => only,
+            [.., last] if labels.len() <= 4 && self.tag_sets.len() < MAX_TAG_SETS => {
+                let set = std::array::from_fn(|index| labels.get(index).copied().unwrap_or(last));
+                let index =
+                    self.tag_sets.iter().position(|&known| known == set).unwrap_or_else(|| {
+                        self.tag_sets.push(set);
+                        self.tag_sets.len() - 1
+                    });
+                (self.rare_rows.len() + index) as u16
+            }
+            _ => AMBIGUOUS,
+        }
+    }
+
+    /// The labels that an item of [`StoredTagger::tags`] stands for; nothing if it allows any.
+    fn labels_of(&self, tags: u16) -> Option<Vec<u16>> {
+        match usize::from(tags).checked_sub(self.rare_rows.len()) {
+            None => Some(vec![tags]),
+            Some(index) => self.tag_sets.get(index).map(|set| set.to_vec()),
+        }
+    }
+
+    /// Add the corpus's words to the known ones. One that was known may have its earlier tags too.
     fn record_words(&mut self) {
-        for word in &self.words {
-            let agrees =
-                |&tag: &u16| self.known.get(&word.folded).is_none_or(|known| known.tag == tag);
-            let tag = word.only_label().filter(agrees).unwrap_or(AMBIGUOUS);
-            let row = self.row(word, None).unwrap_or(UNKNOWN);
-            self.known.insert(word.folded.clone(), Known { row, tag });
+        for word in std::mem::take(&mut self.words).into_iter().filter(Word::is_known) {
+            let earlier = self
+                .known
+                .get(&word.folded)
+                .map_or(Some(Vec::new()), |known| self.labels_of(known.tag));
+            let both = earlier
+                .zip(word.few_labels())
+                .map(|(earlier, own)| earlier.into_iter().chain(own).collect());
+            let tag = both.map_or(AMBIGUOUS, |labels| self.tags_for(labels));
+            let row = self.row(&word, None).unwrap_or(UNKNOWN);
+            self.known.insert(word.folded, Known { row, tag });
         }
     }
 
     fn finish(self, shape: Shape, seed: u64) -> Result<StoredTagger> {
-        let Self { model, known, rare_rows, characters, sources, .. } = self;
+        let Self { model, known, rare_rows, tag_sets, characters, sources, .. } = self;
         let mut network = weights::random(shape, seed)?;
         model.tagger.as_ref().inspect(|earlier| weights::inherit(&mut network, &earlier.network));
         let words =
@@ -272,6 +335,7 @@ impl<'a> Builder<'a> {
             rows,
             rare_rows,
             tags,
+            tag_sets,
             sources,
         })
     }

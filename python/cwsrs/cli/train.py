@@ -25,7 +25,7 @@ def train(
     preset: Annotated[str | None, _name("fast (the default) or paper.")] = None,
     task: Annotated[str | None, _name("seg (the default), joint or pos.")] = None,
     algorithm: Annotated[
-        str | None, _name("psa (perceptron-style), sll (likelihood) or softmax.")
+        str | None, _name("psa (perceptron-style), sll (likelihood), softmax or logistic.")
     ] = None,
     dev: Annotated[str | None, _path("Scored after each epoch; the best epoch is kept.")] = None,
     epochs: Annotated[int | None, Option(help="The most passes over the corpus.")] = None,

@@ -40,6 +40,7 @@ _ENTITY_LABEL = re.compile(r"O|[BIMESLU][-_][A-Za-z][\w.-]*", re.ASCII)
 _SPREADSHEET_ROW = re.compile(r'[^\s,;]{1,20}[,;]"?[A-Za-z][\w-]*"?|"\S+"\t"[\w-]+"', re.ASCII)
 _SLASH_BEFORE_WORD = re.compile(rf"/\s*[{HAN}，。！？]")
 _OTHER_SEPARATOR = re.compile(rf"[{HAN}]([|｜／\\_])[{HAN}]+\1[{HAN}]")
+_STOPS = ("。", "！", "？")
 _ATTACHED_STOP = re.compile(rf"[{HAN}][”’）》]?[。！？]")
 _ATTACHED_PUNCTUATION = re.compile(rf"[{HAN}][”’）》]?[，。！？；：,!?]")
 
@@ -108,6 +109,8 @@ def _spacing(line: str, tokens: list[str]) -> Clue | None:
     if _ATTACHED_PUNCTUATION.search(line):
         whole_sentence = total > 3 and _ATTACHED_STOP.search(line)
         return Clue("raw", PROOF if whole_sentence else 4 * total)
+    if len(tokens) > 1 and tokens[-1] in _STOPS:  # as after a list of long names
+        return None
     if mean >= _LONG_WORD:
         return Clue("raw", PROOF if mean >= _LONGER_THAN_ANY_WORD else 2 * total)
     return Clue("raw", -2 * _LONG_WORD) if len(tokens) == 1 else None

@@ -15,7 +15,7 @@ from ..segmenter import Segmenter
 @dataclass(frozen=True)
 class Epoch:
     stage: str
-    """`segmenter`, or `tagger` for the second network of a `pos` model."""
+    """`segmenter`, or `tagger` or `name finder` for the later networks of a `pos` model."""
     number: int
     seconds: float
     """The time of the updates alone."""
@@ -36,7 +36,7 @@ class Run:
 
     def stage(self, stage: str, epochs: int, enough: float | None, by_tags: bool) -> None:
         """Train one network, until `epochs` have passed or the precision is `enough`."""
-        unit, top, standing = "words" if stage == "tagger" else "chars", -1.0, ""
+        unit, top, standing = "chars" if stage == "segmenter" else "words", -1.0, ""
         for number in range(1, epochs + 1):
             title = f"{stage} epoch {number}/{epochs}"
             began, done, total = time.perf_counter(), 0, 1

@@ -12,7 +12,7 @@ from ..formats import Sentence
 _SHAPE = ("window", "dimension", "hidden", "activation")
 _CHOICES = {
     "task": ("seg", "joint", "pos"),
-    "algorithm": ("psa", "sll", "softmax"),
+    "algorithm": ("psa", "sll", "softmax", "logistic"),
     "activation": ("relu", "sigmoid"),
     "optimizer": ("sgd", "adam"),
 }
@@ -35,7 +35,9 @@ def _inherited(
         if given.get(name, value) != value:
             cause = f"contradicts the starting model, which has {value}"
             raise OptionError(f"{name}={given[name]!r} {cause}", f"--{name} {given[name]} {cause}")
-    return {**fixed, "task": task}
+    # Another loss would cost the model its speed.
+    gaps = {"algorithm": "logistic"} if earlier.get("algorithm") == "logistic" else {}
+    return {**fixed, "task": task} | ({} if "algorithm" in given else gaps)
 
 
 def resolve(

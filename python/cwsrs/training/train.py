@@ -16,7 +16,7 @@ from .._io.reading import StrPath, as_paths, lines
 from .._io.writing import check_not_input, check_writable, is_stream, write_bytes
 from ..formats import Corpus, Sentence, sentences
 from ..segmenter import Segmenter
-from . import lookups
+from . import lookups, names
 from .embeddings import Embeddings, parse_embeddings
 from .epochs import Epoch, Run
 from .features import Measure
@@ -75,12 +75,21 @@ def _save_interrupted(run: Run, output: StrPath) -> None:
 
 
 def _run_stages(
-    run: Run, settings: Mapping[str, Any], precision: float | None, output: StrPath | None
+    run: Run,
+    settings: Mapping[str, Any],
+    precision: float | None,
+    output: StrPath | None,
+    bracketed: Sequence[Sentence],
+    phrases: list[tuple[str, int, bool]],
 ) -> Trained:
     try:
         run.stage("segmenter", settings["epochs"], precision, by_tags=settings["task"] == "joint")
         if run.trainer.start_tagger():
             run.stage("tagger", settings["epochs"], precision, by_tags=True)
+            if bracketed and run.best:
+                examples = names.examples(bracketed, Segmenter(Model(run.best)))
+                run.trainer.start_names(examples, phrases)
+                run.stage("name finder", settings["epochs"], None, by_tags=True)
     except KeyboardInterrupt:
         if output is not None:
             _save_interrupted(run, output)
@@ -104,6 +113,9 @@ def train(
     init: StrPath | None = None,
     folding: Mapping[str, str] | None = None,
     teacher: Iterable[tuple[str, bytes]] = (),
+    teacher_tagged: Iterable[Sentence] = (),
+    listed_names: Mapping[str, int] | None = None,
+    terms: Iterable[str] = (),
     precision: float | None = None,
     encoding: str = "utf-8",
     dict_encoding: str = "utf-8",
@@ -124,8 +136,12 @@ def train(
         embeddings: Pretrained character vectors.
         init: A model to tune, or `"bundled"`.
         folding: Characters to look up as others.
-        teacher: Raw sentences, each with one byte per character: the chance, in 255ths, that a
-            word ends there.
+        teacher: Raw sentences, each with one byte per character: the probability, in 255ths, that
+            a word ends there.
+        teacher_tagged: Sentences that a teacher has cut, tagged and bracketed, for the tagger and
+            the name finder.
+        listed_names: Names and other phrases, each with a class from 1 to 127 as a hint.
+        terms: Phrases that coarse mode keeps whole.
         precision: Stop after an epoch in which this share of the training tags was right.
         encoding: Of the corpora and the raw text.
         dict_encoding: Of the word lists and the embeddings.
@@ -160,8 +176,16 @@ def train(
         if surnames is not None:
             tables.append(lookups.listed(surnames, dict_encoding, holds_words=False))
         tables += [lookups.counted(name, paths, encoding) for name, paths in texts.items() if paths]
-        examples = ((s.words, None if settings["task"] == "seg" else s.tags) for s in gold)
+        examples = ((s.words, None if settings["task"] == "seg" else s.tags, ()) for s in gold)
+        tagged = list(teacher_tagged) if settings["task"] == "pos" else []
+        _check_corpus(tagged, "pos")
+        from_teacher = teacher, ((s.words, s.tags, ()) for s in tagged)
         folds = list((folding or {}).items())
-        trainer = Trainer(json.dumps(settings), examples, teacher, tables, folds, vectors, initial)
+        trainer = Trainer(
+            json.dumps(settings), examples, from_teacher, tables, folds, vectors, initial
+        )
         known = frozenset(word for s in gold for word in s.words) if held_out else None
-        return _run_stages(Run(trainer, held_out, known, report), settings, precision, output)
+        phrases = names.phrases(gold, listed_names or {}, terms)
+        bracketed = [*gold, *tagged] if any(s.compounds for s in chain(gold, tagged)) else []
+        run = Run(trainer, held_out, known, report)
+        return _run_stages(run, settings, precision, output, bracketed, phrases)
