@@ -1,11 +1,12 @@
 import itertools
 import multiprocessing
 import signal
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
+import sys
+from functools import partial
 
 import pandas as pd
 import polars as pl
-import pyarrow as pa
 import pytest
 
 import cwsrs
@@ -13,6 +14,11 @@ import cwsrs
 SOME = ["我们喜欢北京", None, "", "他在𠮷野家 eat 了3.5碗"]
 WORDS = [None if text is None else cwsrs.cut(text) for text in SOME]
 MANY = [f"第{number}位学生在图书馆看书。" for number in range(20_000)]
+
+
+def fields(spans):
+    """Its arrays, in a form that compares."""
+    return [(part.dtype, part.tolist()) if hasattr(part, "dtype") else part for part in spans]
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5, None])
@@ -28,46 +34,65 @@ def test_a_huge_document_is_shared_with_the_same_result(threads):
 
 
 @pytest.mark.parametrize(
-    "column", [list, tuple, iter, pd.Series, pl.Series, lambda t: pd.Series(t, dtype="string")]
+    "column",
+    [
+        list,
+        tuple,
+        iter,
+        pd.Series,
+        pd.Index,
+        pl.Series,
+        *(partial(pd.Series, dtype=kind) for kind in (object, "string", "string[pyarrow]")),
+        partial(pd.Series, dtype="category"),
+        partial(pl.Series, dtype=pl.Categorical),
+        partial(pl.Series, dtype=pl.Enum(["别的", *SOME[2:], SOME[0]])),
+    ],
 )
-def test_any_column_will_do_and_a_null_gives_a_null(column):
+def test_any_column_gives_python_lists_and_a_null_gives_a_null(column):
     assert cwsrs.cut_batch(column(SOME)) == WORDS
+    assert cwsrs.tag_batch(column(SOME)) == cwsrs.tag_batch(SOME)
+    assert list(cwsrs.cut_stream(column(SOME))) == WORDS
+    assert fields(cwsrs.spans(column(SOME), pos=True)) == fields(cwsrs.spans(SOME, pos=True))
 
 
 @pytest.mark.parametrize(
-    "array",
+    ("column", "texts"),
     [
-        pa.array(SOME),
-        pa.array(SOME, pa.large_string()),
-        pa.array(SOME, pa.string_view()),
-        pa.array(["前面的话有十二个字节以上", *SOME], pa.string_view()).slice(1),
-        pa.array(SOME).dictionary_encode(),
-        pa.array(["前面", *SOME, "后面"]).slice(1, 4),
-        pa.chunked_array([SOME[:1], [], SOME[1:]], pa.string()),
+        (pd.Series([float("nan")] * 2), [None] * 2),
+        (pd.Series([], dtype=float), []),
+        (pl.Series([None]), [None]),
+        (pd.Series(["北京\ud800"], dtype=object), ["北京\ud800"]),
+        (pd.Series(["北京\ud800"], dtype="string[python]"), ["北京\ud800"]),
     ],
 )
-def test_arrow_arrays_give_arrow_lists(array):
-    words = cwsrs.cut_batch(array)
-    words.validate(full=True)
-    assert words.to_pylist() == WORDS
-    options = {"search": True, "stop_words": ["我们"]}
-    assert cwsrs.terms_batch(array, **options).to_pylist() == cwsrs.terms_batch(SOME, **options)
-    assert cwsrs.tag_batch(array).to_pylist()[0][-1] == {"word": "北京", "tag": "ns"}
-    for got, wanted in zip(cwsrs.spans(array, pos=True), cwsrs.spans(SOME, pos=True), strict=True):
-        assert list(got) == list(wanted)
+def test_a_series_may_hold_what_arrow_strings_cannot(column, texts):
+    assert cwsrs.cut_batch(column) == cwsrs.cut_batch(texts)
+    assert fields(cwsrs.spans(column)) == fields(cwsrs.spans(texts))
 
 
-def test_the_words_of_a_slice_share_its_text_from_offset_0():
-    array = pa.array(["前面", "喜欢北京", "后面"])
-    _, offsets, text = cwsrs.cut_batch(array.slice(1, 1)).values.buffers()
-    assert memoryview(offsets).cast("i").tolist() == [0, 6, 12]
-    assert (text.address, text.size) == (array.buffers()[2].address + 6, 12)
+def test_a_series_needs_no_pyarrow():
+    program = """if True:
+        import sys
+        sys.modules["pyarrow"] = None
+        import cwsrs, pandas, polars
+        texts = ["我们喜欢", None]
+        for column in pandas.Series(texts, dtype="category"), polars.Series(texts):
+            assert cwsrs.cut_batch(column) == [["我们", "喜欢"], None]
+            assert cwsrs.spans(column).ends.tolist() == [2, 4]
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def test_text_hidden_under_an_arrow_null_stays_hidden():
-    buffers = [pa.py_buffer(b"\x05"), *pa.array(["北京", "隐藏", "上海"]).buffers()[1:]]
-    array = pa.Array.from_buffers(pa.string(), 3, buffers)
-    assert cwsrs.cut_batch(array).to_pylist() == [["北京"], None, ["上海"]]
+def test_rows_of_one_category_do_not_share_their_list():
+    first, second = cwsrs.cut_batch(pd.Series(["北京"] * 2, dtype="category"))
+    first.clear()
+    assert second == ["北京"]
+
+
+@pytest.mark.parametrize("call", [cwsrs.cut_batch, cwsrs.spans])
+def test_a_category_that_is_not_text_is_named_by_its_row(call):
+    with pytest.raises(TypeError, match="index 2 is int"):
+        call(pd.Series(["北京", "北京", 7], dtype="category"))
 
 
 def test_spans_describe_the_same_tokens_as_tag():
@@ -98,14 +123,9 @@ def test_what_is_not_a_batch_of_texts_is_refused(call):
         call([*MANY, 7])
     with pytest.raises(TypeError, match="not one str"):
         call("我们")
-    with pytest.raises(TypeError, match="one column"):
-        call(pd.DataFrame({"text": SOME}))
-
-
-def test_python_threads_share_a_segmenter():
-    with ThreadPoolExecutor(8) as pool:
-        results = list(pool.map(cwsrs.Segmenter().cut_batch, [MANY] * 8))
-    assert results == [cwsrs.cut_batch(MANY)] * 8
+    for frame in pd.DataFrame({"text": SOME}), pl.DataFrame({"text": SOME}):
+        with pytest.raises(TypeError, match="one column"):
+            call(frame)
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

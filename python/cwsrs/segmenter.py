@@ -129,6 +129,12 @@ class Segmenter:
                 from .integrations import arrow
 
                 return arrow.lists(self._engine, texts, threads, request, stop_words)
+            if batches.is_categorical(texts):
+                return batches.once_each(
+                    lambda distinct: self._engine.lists(distinct, threads, request, stop_words, 0),
+                    list(batches.iterate(texts)),
+                )
+            # A series too: making its Python lists from Arrow's takes over twice as long.
             texts = batches.iterate(texts)
         return self._engine.lists(iter(texts), threads, request, stop_words, 0)
 
@@ -176,10 +182,10 @@ class Segmenter:
         self, texts: Iterable[str | None], *, threads: int | None = None, pos: bool = False
     ) -> Spans:
         """The tokens of a batch as numpy arrays, with no Python string made."""
-        if batches.is_arrow(texts):
+        if (column := batches.as_arrow(texts)) is not None:
             from .integrations import arrow
 
-            return arrow.spans(self._engine, texts, threads, pos)
+            return arrow.spans(self._engine, column, threads, pos)
         starts, ends, offsets, tags, nulls = self._engine.spans(
             batches.iterate(texts), threads, pos
         )

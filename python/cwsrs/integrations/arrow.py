@@ -1,5 +1,7 @@
 """Arrow string arrays: read in place, and returned as lists that share their text."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -7,48 +9,106 @@ import pyarrow as pa
 
 from .._core import Engine
 from ..tokens import Spans
+from ..userwords import to_stop_words
 
 _NO_BYTES = np.zeros(0, np.uint8)
 
 
-def _strings(array: Any) -> Any:
-    """The array in a layout that the core reads. Categories are decoded."""
-    kind = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
+def _require_one_column(fields: Any) -> None:
+    if len(fields) != 1:
+        raise TypeError(f"expected a batch of texts, not {len(fields)} columns; pass one column")
+
+
+def _imported(source: Any) -> Any:
+    """The array, chunked array or unread record batches behind the PyCapsule interface."""
+    if isinstance(source, pa.Array | pa.ChunkedArray):
+        return source
+    if hasattr(type(source), "__arrow_c_array__"):
+        return pa.array(source)
+    if hasattr(type(source), "columns") or hasattr(type(source), "schema"):
+        reader = pa.RecordBatchReader.from_stream(source)
+        _require_one_column(reader.schema)
+        return reader
+    return pa.chunked_array(source)
+
+
+def _only_column(data: Any) -> Any:
+    """Record batches reach us as a reader or as structs. Anything else is a column already."""
+    if isinstance(data, pa.RecordBatchReader):
+        return data.read_all().column(0)
+    if pa.types.is_struct(data.type):
+        _require_one_column(data.type)
+        return data.flatten()[0]
+    return data
+
+
+def column(source: Any) -> Any:
+    """The strings or categories of `source`, uncopied: an array, or for a stream a chunked one."""
+    texts = _only_column(_imported(source))
+    kind = texts.type.value_type if pa.types.is_dictionary(texts.type) else texts.type
     if kind not in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
-        raise TypeError(f"expected an Arrow array of strings, not of {array.type}")
-    if pa.types.is_dictionary(array.type):
-        return array.dictionary.cast(pa.large_string()).take(array.indices)
-    return array.cast(pa.large_string()) if kind == pa.null() else array
+        raise TypeError(f"expected an Arrow array of strings, not of {texts.type}")
+    return texts
 
 
-def _chunks(texts: Any) -> list[Any]:
-    """At least one."""
-    if isinstance(texts, pa.ChunkedArray):
-        return [_strings(chunk) for chunk in texts.chunks or [pa.array([], texts.type)]]
-    return [_strings(texts)]
+def values(source: Any) -> Iterator[object]:
+    """The items of `source` as Python's values. Record batches are read as they are needed."""
+    data = _imported(source)
+    if isinstance(data, pa.RecordBatchReader):
+        return (item.as_py() for batch in data for item in batch.column(0))
+    return (item.as_py() for item in _only_column(data))
+
+
+def _parts(texts: Any) -> Iterator[tuple[Any, Any]]:
+    """At least one array of strings, each with the rows' indices into it if they are categories."""
+    chunks = texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts]
+    chunks = chunks or [pa.nulls(0, texts.type)]
+    if not pa.types.is_dictionary(texts.type):
+        yield from ((chunk, None) for chunk in chunks)
+        return
+    for categories, sharing in groupby(chunks, lambda chunk: chunk.dictionary):
+        yield categories, pa.concat_arrays([chunk.indices for chunk in sharing])
 
 
 def _bytes(buffer: Any) -> Any:
     return np.frombuffer(buffer, np.uint8) if buffer else _NO_BYTES
 
 
-def _buffers(array: Any) -> Any:
-    """Its offsets or else its views, its data buffers, and which rows are null."""
+def _buffers(array: Any, indices: Any) -> Any:
+    """Its offsets or else its views, its data buffers, and which strings to skip."""
+    if array.type == pa.null():
+        array = array.cast(pa.large_string())
     _, positions, *data = map(_bytes, array.buffers())
-    nulls = array.is_null().to_numpy(zero_copy_only=False)
+    skipped = array.is_null().to_numpy(zero_copy_only=False)
+    if indices is not None:
+        unused = np.ones(len(array), np.bool_)
+        unused[indices.drop_null().to_numpy()] = False
+        skipped = skipped | unused
     if array.type == pa.string_view():
-        return None, positions[16 * array.offset :], data, nulls
+        return None, positions[16 * array.offset :], data, skipped
     if len(array) == 0:
-        return np.zeros(1, np.int64), _NO_BYTES, data, nulls
+        return np.zeros(1, np.int64), _NO_BYTES, data, skipped
     width = np.int32 if array.type == pa.string() else np.int64
     offsets = np.frombuffer(positions, width, array.offset + len(array) + 1)[array.offset :]
-    return offsets.astype(np.int64), _NO_BYTES, data, nulls
+    return offsets.astype(np.int64), _NO_BYTES, data, skipped
+
+
+def _spans(engine: Engine, array: Any, indices: Any, threads: int | None, tags: bool) -> Any:
+    found = engine.arrow_spans(_buffers(array, indices), threads, tags)
+    if indices is None:
+        return found
+    # Each row takes the numbers of its category's tokens.
+    starts, ends, offsets, ids, nulls = found
+    numbers = pa.LargeListArray.from_arrays(offsets, np.arange(len(starts)), mask=pa.array(nulls))
+    rows = numbers.take(indices)
+    tokens = rows.flatten().to_numpy()
+    ids = ids[tokens] if tags else ids
+    return starts[tokens], ends[tokens], np.array(rows.offsets), ids, np.array(rows.is_null())
 
 
 def spans(engine: Engine, texts: Any, threads: int | None, tags: bool) -> Spans:
-    parts: list[Any] = [
-        engine.arrow_spans(_buffers(array), threads, tags) for array in _chunks(texts)
-    ]
+    """The tokens of a `column`."""
+    parts = [_spans(engine, *part, threads, tags) for part in _parts(texts)]
     starts, ends, offsets, ids, nulls = parts[0]
     if len(parts) > 1:
         starts, ends, ids, nulls = (np.concatenate([p[i] for p in parts]) for i in (0, 1, 3, 4))
@@ -56,27 +116,34 @@ def spans(engine: Engine, texts: Any, threads: int | None, tags: bool) -> Spans:
     return Spans(starts, ends, offsets, ids if tags else None, engine.tags, nulls)
 
 
-def _lists(engine: Engine, array: Any, threads: int | None, request: str, stop_words: Any) -> Any:
-    buffers = offsets, _, data, nulls = _buffers(array)
+def _lists(
+    engine: Engine, array: Any, indices: Any, threads: int | None, request: str, stop_words: Any
+) -> Any:
+    buffers = offsets, _, data, nulls = _buffers(array, indices)
     # The words tile the array's own text, unless some are left out or a null hides some of it.
     shared = request in ("cut", "tag") and offsets is not None and not np.diff(offsets)[nulls].any()
     rows, ends, text, ids = engine.arrow_lists(buffers, threads, request, stop_words, not shared)
     if shared:
         text = data[0][offsets[0] : offsets[-1]]
-    small = array.type == pa.string()
+    # Categories may be short, and still repeat past the reach of 32-bit offsets.
+    small = array.type == pa.string() and indices is None
     if small and ends[-1] > np.iinfo(np.int32).max:
         raise OverflowError("the words do not fit in an array of `string`; pass `large_string`")
     kind, width = (pa.string(), np.int32) if small else (pa.large_string(), np.int64)
     own = [None, pa.py_buffer(ends.astype(width, copy=False)), pa.py_buffer(text)]
-    values = pa.Array.from_buffers(kind, len(ends) - 1, own)
+    words = pa.Array.from_buffers(kind, len(ends) - 1, own)
     if request == "tag":
         names = pa.array(engine.tags, kind).take(ids)
-        values = pa.StructArray.from_arrays([values, names], ["word", "tag"])
+        words = pa.StructArray.from_arrays([words, names], ["word", "tag"])
     lists = pa.ListArray if small else pa.LargeListArray
-    return lists.from_arrays(rows.astype(width, copy=False), values, mask=pa.array(nulls))
+    found = lists.from_arrays(rows.astype(width, copy=False), words, mask=pa.array(nulls))
+    return found if indices is None else found.take(indices)
 
 
-def lists(engine: Engine, texts: Any, threads: int | None, request: str, stop_words: Any) -> Any:
+def lists(engine: Engine, source: Any, threads: int | None, request: str, stop_words: Any) -> Any:
     """A list of words per text or, for the request `tag`, of `{word, tag}` structs."""
-    parts = [_lists(engine, array, threads, request, stop_words) for array in _chunks(texts)]
+    texts = column(source)
+    if isinstance(stop_words, Iterator):  # every chunk needs them
+        stop_words = to_stop_words(stop_words)
+    parts = [_lists(engine, *part, threads, request, stop_words) for part in _parts(texts)]
     return pa.chunked_array(parts) if isinstance(texts, pa.ChunkedArray) else parts[0]
