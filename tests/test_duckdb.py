@@ -1,0 +1,64 @@
+import duckdb
+import pyarrow as pa
+import pytest
+
+import cwsrs
+from cwsrs.integrations.duckdb import register
+
+# More rows than the 2,048 of one of DuckDB's vectors.
+TEXTS = ["我们喜欢青禾云图", None, "", "王小明在北京的图书馆，看书。"] * 600
+
+
+@pytest.fixture
+def connection():
+    with duckdb.connect() as connection:
+        connection.from_arrow(pa.table({"text": TEXTS})).create("posts")
+        yield connection
+
+
+def select(connection, expression):
+    return [row[0] for row in connection.sql(f"SELECT {expression} FROM posts").fetchall()]
+
+
+def tuples(rows):
+    return [row and [tuple(item.values()) for item in row] for row in rows]
+
+
+def test_functions_give_what_the_batch_calls_give(connection):
+    own = cwsrs.Segmenter(user_words=["青禾云图"])
+    register(connection, own, search=True, stop_words=iter(["我们"]), top=2)
+    assert select(connection, "cwsrs_cut(text)") == own.cut_batch(TEXTS)
+    assert tuples(select(connection, "cwsrs_tag(text)")) == own.tag_batch(TEXTS)
+    terms = own.terms_batch(TEXTS, search=True, stop_words=["我们"])
+    assert select(connection, "cwsrs_terms(text)") == terms
+    assert tuples(select(connection, "cwsrs_entities(text)")) == own.entities_batch(TEXTS)
+    assert tuples(select(connection, "cwsrs_keywords(text)")) == own.keywords_batch(TEXTS, top=2)
+
+
+def test_constants_nulls_and_enums_are_text_too(connection):
+    register(connection, prefix="")
+    query = "SELECT cut('喜欢北京'), tag(NULL), terms('北京。'::ENUM('上海', '北京。'))"
+    assert connection.sql(query).fetchall() == [(["喜欢", "北京"], None, ["北京"])]
+
+
+def test_a_model_without_tags_gets_the_functions_that_need_none(connection, seg_model):
+    own = cwsrs.Segmenter(seg_model)
+    register(connection, own, prefix="own_")
+    assert select(connection, "own_cut(text)") == own.cut_batch(TEXTS)
+    with pytest.raises(duckdb.CatalogException, match="own_tag"):
+        select(connection, "own_tag(text)")
+
+
+def test_duckdb_reads_the_type_hints_of_a_plain_function(connection):
+    connection.create_function("cut", cwsrs.cut)
+    assert select(connection, "cut(text)") == cwsrs.cut_batch(TEXTS)
+
+
+def test_a_relation_of_one_column_is_a_batch(connection):
+    query, words = "SELECT text FROM posts", cwsrs.cut_batch(TEXTS)
+    assert cwsrs.cut_batch(connection.sql(query)).to_pylist() == words
+    assert list(cwsrs.cut_stream(connection.sql(query))) == words
+    assert cwsrs.spans(connection.sql(query)).ends.tolist() == cwsrs.spans(TEXTS).ends.tolist()
+    assert cwsrs.cut_batch(connection.sql(f"{query} LIMIT 0")).to_pylist() == []
+    with pytest.raises(TypeError, match="one column"):
+        cwsrs.cut_batch(connection.sql("SELECT 1, text FROM posts"))
