@@ -13,23 +13,25 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
+        # The first gives the abi3 wheel, for every later Python with a GIL.
+        python: ["3.10", "3.14t"]
+        platform:
           - { os: ubuntu-24.04, target: x86_64 }
           - { os: ubuntu-24.04-arm, target: aarch64 }
           - { os: macos-15-intel, target: x86_64 }
           - { os: macos-15, target: aarch64 }
           - { os: windows-2025, target: x64 }
-    runs-on: ${{ matrix.os }}
+    runs-on: ${{ matrix.platform.os }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.10"
+          python-version: ${{ matrix.python }}
       - uses: PyO3/maturin-action@v1
         with:
-          target: ${{ matrix.target }}
+          target: ${{ matrix.platform.target }}
           manylinux: auto
-          args: --release --locked --out dist
+          args: --release --locked --out dist ${{ matrix.python == '3.14t' && '--interpreter python3.14t' || '' }}
       - name: Install and run the wheel
         shell: bash
         run: |
@@ -37,9 +39,14 @@ jobs:
           cwsrs segment tests/data/format-1/input.txt --pos -m tests/data/format-1/pos.safetensors |
             diff --strip-trailing-cr - tests/data/format-1/pos.expected.txt
           cwsrs segment tests/data/format-1/input.txt --pos
+      - name: Run the thread tests
+        shell: bash
+        run: |
+          python -m pip install pytest
+          python -m pytest --noconftest tests/test_threads.py
       - uses: actions/upload-artifact@v4
         with:
-          name: wheel-${{ matrix.os }}
+          name: wheel-${{ matrix.platform.os }}-${{ matrix.python }}
           path: dist
 
   sdist:
