@@ -40,6 +40,7 @@ def _check_corpus(corpus: Sequence[Sentence], task: str) -> None:
             raise Error(
                 f"{sentence.place}: a word is over the limit of {MAX_CORPUS_WORD} characters"
             )
+        names.check_compounds(sentence)
 
 
 def _describe(embeddings: Embeddings, corpus: Sequence[Sentence]) -> str:
@@ -74,27 +75,37 @@ def _save_interrupted(run: Run, output: StrPath) -> None:
     run.progress.note(f"interrupted: the best model so far is in {name}")
 
 
+def _add_phrases(run: Run, phrases: list[names.Phrase], a_tag: str) -> None:
+    """Give the starting model's name finder more phrases, and leave its weights as they are."""
+    # It is set up for a training that never starts, which takes one example.
+    run.trainer.start_names([(["。"], [a_tag], [])], phrases)
+    run.trainer.keep()
+    run.best = run.trainer.save()
+
+
 def _run_stages(
     run: Run,
     settings: Mapping[str, Any],
     precision: float | None,
     output: StrPath | None,
     bracketed: Sequence[Sentence],
-    phrases: list[tuple[str, int, bool]],
+    phrases: list[names.Phrase],
 ) -> Trained:
     try:
         run.stage("segmenter", settings["epochs"], precision, by_tags=settings["task"] == "joint")
         if run.trainer.start_tagger():
             run.stage("tagger", settings["epochs"], precision, by_tags=True)
-            if bracketed and run.best:
-                examples = names.examples(bracketed, Segmenter(Model(run.best)))
-                run.trainer.start_names(examples, phrases)
-                run.stage("name finder", settings["epochs"], None, by_tags=True)
+        assert run.best is not None, "there is at least one epoch"
+        if bracketed:
+            examples = names.examples(bracketed, Segmenter(Model(run.best)))
+            run.trainer.start_names(examples, phrases)
+            run.stage("name finder", settings["epochs"], None, by_tags=True)
+        elif phrases:
+            _add_phrases(run, phrases, Segmenter(Model(run.best)).tags[0])
     except KeyboardInterrupt:
         if output is not None:
             _save_interrupted(run, output)
         raise
-    assert run.best is not None, "there is at least one epoch"
     if output is not None:
         write_bytes(output, run.best)
     return Trained(Segmenter(Model(run.best)), run.history)
@@ -149,6 +160,7 @@ def train(
     """
     if precision is not None and not 0 < precision <= 1:
         raise Error("precision is a fraction above 0 and at most 1")
+    listed_names, terms = names.checked_lists(listed_names or {}, terms)
     lists = [lexicon] if isinstance(lexicon, str | os.PathLike) else list(lexicon)
     texts: dict[Measure, list[StrPath]] = {
         "entropy": as_paths(entropy or ()),
@@ -167,8 +179,20 @@ def train(
             options["dimension"] = options.get("dimension") or given.dimension
             vectors = given.characters, given.vectors.ravel().tolist()
             report.note(_describe(given, gold))
-        settings = resolve(options, json.loads(initial.info()) if initial else None, gold)
+        earlier = json.loads(initial.info()) if initial else None
+        settings = resolve(options, earlier, gold)
         _check_corpus(gold, settings["task"])
+        tagged = list(teacher_tagged)
+        if tagged and settings["task"] != "pos":
+            raise Error(f"teacher_tagged is for the task 'pos', not '{settings['task']}'")
+        _check_corpus(tagged, "pos")
+        bracketed = settings["task"] == "pos" and any(s.compounds for s in chain(gold, tagged))
+        keeps_names = earlier is not None and earlier["name_finder_parameters"] is not None
+        if (listed_names or terms) and not (bracketed or keeps_names):
+            raise Error(
+                "listed_names and terms need a name finder: the task 'pos' on a corpus with "
+                "brackets, or a starting model that has one"
+            )
         if output is not None:
             check_not_input(output, [init, *{s.file for s in chain(gold, held_out) if s.file}])
 
@@ -177,15 +201,14 @@ def train(
             tables.append(lookups.listed(surnames, dict_encoding, holds_words=False))
         tables += [lookups.counted(name, paths, encoding) for name, paths in texts.items() if paths]
         examples = ((s.words, None if settings["task"] == "seg" else s.tags, ()) for s in gold)
-        tagged = list(teacher_tagged) if settings["task"] == "pos" else []
-        _check_corpus(tagged, "pos")
         from_teacher = teacher, ((s.words, s.tags, ()) for s in tagged)
         folds = list((folding or {}).items())
         trainer = Trainer(
             json.dumps(settings), examples, from_teacher, tables, folds, vectors, initial
         )
         known = frozenset(word for s in gold for word in s.words) if held_out else None
-        phrases = names.phrases(gold, listed_names or {}, terms)
-        bracketed = [*gold, *tagged] if any(s.compounds for s in chain(gold, tagged)) else []
+        phrases = names.phrases(gold if bracketed else (), listed_names, terms)
         run = Run(trainer, held_out, known, report)
-        return _run_stages(run, settings, precision, output, bracketed, phrases)
+        return _run_stages(
+            run, settings, precision, output, gold + tagged if bracketed else [], phrases
+        )
