@@ -28,5 +28,6 @@ def info(
     facts["tables"] = ", ".join(f"{t['name']} ({t['entries']:,})" for t in facts["tables"])
     facts["tags"] = " ".join(facts["tags"])
     facts["settings"] = json.dumps(facts["settings"], ensure_ascii=False)
+    width = max(map(len, facts)) + 2
     for name, value in facts.items():
-        print(f"{name:<19}{'none' if value in (None, '') else value}")
+        print(f"{name:<{width}}{'none' if value in (None, '') else value}")

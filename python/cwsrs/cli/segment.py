@@ -65,6 +65,7 @@ def segment(
     pattern: Annotated[
         list[str] | None, Option(metavar="REGEX", help="Keep its matches whole. Repeatable.")
     ] = None,
+    coarse: Annotated[bool, Option("--coarse", help="Keep names and terms whole.")] = False,
     delimiter: Annotated[
         str,
         Option("-d", "--delimiter", help="Between words. Default: a space.", show_default=False),
@@ -101,7 +102,11 @@ def segment(
     _check_files(files, [model or models.BUNDLED, *(user_dict or ())], output)
     patterns = map(argument_text, pattern or ())
     segmenter = Segmenter(
-        model, user_dict=user_dict, patterns=patterns, encoding=dict_encoding or "utf-8"
+        model,
+        user_dict=user_dict,
+        patterns=patterns,
+        encoding=dict_encoding or "utf-8",
+        coarse=coarse,
     )
     if pos:
         _check_has_tags(segmenter, model)
