@@ -1,4 +1,4 @@
-"""What users saved with a release opens for ever. The files in data/format-1 are never remade."""
+"""What users saved with a release opens for ever. The files in data/format-* are never remade."""
 
 import pickle
 
@@ -9,10 +9,11 @@ import cwsrs
 from conftest import FIXTURES, output_of
 
 VERSION_1 = FIXTURES / "format-1"
+VERSION_2 = FIXTURES / "format-2"
 
 
-def unpickled(name):
-    return pickle.loads((VERSION_1 / "pickles" / f"{name}.pickle").read_bytes())
+def unpickled(name, version=VERSION_1):
+    return pickle.loads((version / "pickles" / f"{name}.pickle").read_bytes())
 
 
 @pytest.mark.parametrize("name", ["pos", "joint"])
@@ -58,3 +59,24 @@ def test_a_pickled_jieba_tokenizer_keeps_its_words():
 def test_a_spacy_pipeline_keeps_its_words_and_patterns():
     document = spacy.load(VERSION_1 / "spacy")("喜欢青禾云图#好吃不贵#")
     assert [token.text for token in document] == ["喜欢", "青禾云图", "#好吃不贵#"]
+
+
+@pytest.mark.parametrize(("name", "options"), [("pos", []), ("coarse", ["--coarse"])])
+def test_a_model_with_a_name_finder_gives_the_output_that_it_always_has(name, options):
+    model = VERSION_2 / "names.safetensors"
+    got = output_of("segment", VERSION_2 / "input.txt", "--pos", "-m", model, *options)
+    assert got == (VERSION_2 / f"{name}.expected.txt").read_text("utf-8")
+
+
+def test_a_pickled_coarse_segmenter_keeps_its_mode_model_and_words():
+    segmenter = unpickled("own", VERSION_2)
+    tagged = segmenter.tag_batch((VERSION_2 / "input.txt").read_text("utf-8").splitlines())
+    got = "".join(" ".join(map("/".join, line)) + "\n" for line in tagged)
+    assert got == (VERSION_2 / "own.expected.txt").read_text("utf-8")
+
+
+def test_pickles_of_coarse_mode_and_of_entities_open():
+    assert unpickled("bundled", VERSION_2).cut("他考上了北京理工大学")[-1] == "北京理工大学"
+    assert unpickled("entities", VERSION_2) is cwsrs.entities
+    token = unpickled("token", VERSION_2)
+    assert (type(token), token) == (cwsrs.TaggedToken, ("北京", 3, 5, "ns"))
