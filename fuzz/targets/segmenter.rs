@@ -34,8 +34,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let character = |&byte: &u8| {
         if byte < 128 { byte.into() } else { ALPHABET[usize::from(byte) % ALPHABET.len()] }
     };
-    let mut parts =
-        bytes.split(|&byte| byte == 255).map(|part| part.iter().map(character).collect::<String>());
+    let mut parts = bytes.split(|&byte| byte == 255).map(|part| part.iter().map(character).collect::<String>());
     let mut text = parts.next().unwrap_or_default();
     // Long texts and patterns are slow, so a checksum keeps them rare.
     let rare = bytes.iter().fold(1, |sum: u32, &byte| sum.wrapping_mul(31) ^ u32::from(byte)) % 997;
@@ -43,8 +42,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         text = text.repeat(9000 / text.chars().count().max(1));
     }
     let mut segmenter = Segmenter::new(&MODELS[usize::from(mode % 2)]);
-    if parts.enumerate().any(|(number, word)| segmenter.add_word(user_word(number, &word)).is_err())
-    {
+    if parts.enumerate().any(|(number, word)| segmenter.add_word(user_word(number, &word)).is_err()) {
         return;
     }
     if rare < 20 {
@@ -54,13 +52,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut worker = segmenter.worker();
     let words: Vec<_> = worker.cut(&text).unwrap().map(|token| token.text()).collect();
     assert!(words.concat() == text && !words.contains(&""));
-    assert!(
-        worker
-            .tag(&text)
-            .unwrap()
-            .inspect(|token| assert!(token.tag().is_some()))
-            .map(|token| token.text())
-            .eq(words)
-    );
+    assert!(worker.tag(&text).unwrap().inspect(|token| assert!(token.tag().is_some())).map(|token| token.text()).eq(words));
     assert!(worker.terms(&text, true).unwrap().map(|term| term.byte_range().start).is_sorted());
 });
