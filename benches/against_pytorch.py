@@ -1,12 +1,10 @@
 """Training and pretraining against the same networks batched in PyTorch.
 
-    python benches/against_pytorch.py CORPUS RAW_TEXT
-
 PyTorch is given the best of several batch sizes. Its PSA leaves out Viterbi, which would only
 slow it, and takes each character's best tag instead.
 """
 
-import sys
+import argparse
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -19,7 +17,7 @@ from torch import nn
 import cwsrs
 from cwsrs._io.rawtext import raw_blocks
 from cwsrs.formats import read_corpus
-from timing import machine
+from report import WRITE_HELP, publish, table
 
 BATCHES = (256, 1024, 8192)
 
@@ -30,9 +28,9 @@ def windows_of(text: str) -> torch.Tensor:
 
 
 def network(windows: torch.Tensor, hidden: int, outputs: int) -> nn.Module:
-    table = nn.Embedding(int(windows.max()) + 1, 50)
+    vectors = nn.Embedding(int(windows.max()) + 1, 50)
     return nn.Sequential(
-        table, nn.Flatten(), nn.Linear(250, hidden), nn.Sigmoid(), nn.Linear(hidden, outputs)
+        vectors, nn.Flatten(), nn.Linear(250, hidden), nn.Sigmoid(), nn.Linear(hidden, outputs)
     )
 
 
@@ -50,7 +48,7 @@ def best_rate(
     return max(map(rate, BATCHES))
 
 
-def supervised(path: Path) -> None:
+def supervised(path: Path) -> str:
     corpus = list(read_corpus(path))
     words = [word for sentence in corpus for word in sentence.words]
     windows = windows_of(f"^^{''.join(words)}$$")
@@ -63,13 +61,14 @@ def supervised(path: Path) -> None:
 
     torch.set_num_threads(1)
     peer = len(gold) / best_rate(len(gold), torch.optim.SGD(model.parameters(), 0.02), loss)
-    print(f"| Seconds an epoch, one thread | |\n| PyTorch | {peer:.2f} |")
+    rows = [["PyTorch, PSA", peer]]
     for algorithm in ("psa", "sll"):
         history = cwsrs.train(corpus, preset="paper", algorithm=algorithm, epochs=2).history
-        print(f"| cwsrs, {algorithm.upper()} | {mean(epoch.seconds for epoch in history):.2f} |")
+        rows.append([f"cwsrs, {algorithm.upper()}", mean(epoch.seconds for epoch in history)])
+    return table(["Training, one thread", "Seconds an epoch"], rows)
 
 
-def pretraining(path: Path) -> None:
+def pretraining(path: Path) -> str:
     windows = windows_of("".join(raw_blocks(path, "utf-8"))[:5_000_000])
     real = windows[torch.randperm(len(windows))[:600_000]]
     corrupt = real.clone()
@@ -79,19 +78,21 @@ def pretraining(path: Path) -> None:
     def loss(part: slice) -> torch.Tensor:
         return (1 - model(real[part]) + model(corrupt[part])).relu().mean()
 
-    print("\n| Threads | PyTorch, windows/s | cwsrs, windows/s | held-out loss |")
+    rows = []
     for threads in (1, 2):
         torch.set_num_threads(threads)
         peer = best_rate(len(real), torch.optim.Adam(model.parameters(), 0.01, fused=True), loss)
         with TemporaryDirectory() as folder:
             ours = cwsrs.pretrain(path, Path(folder, "vectors"), passes=1, threads=threads)
-        speed, held_out = ours.windows_per_second, ours.held_out_loss
-        print(f"| {threads} | {peer:,.0f} | {speed:,.0f} | {held_out:.4f} |")
+        rows.append([threads, peer, ours.windows_per_second, f"{ours.held_out_loss:.4f}"])
+    header = ["Pretraining threads", "PyTorch, windows/s", "cwsrs, windows/s", "Held-out loss"]
+    return table(header, rows)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
-    print(machine())
-    supervised(Path(sys.argv[1]))
-    pretraining(Path(sys.argv[2]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("raw_text", type=Path)
+    parser.add_argument("--write", action="store_true", help=WRITE_HELP)
+    options = parser.parse_args()
+    publish("training", [supervised(options.corpus), pretraining(options.raw_text)], options.write)

@@ -1,54 +1,128 @@
-"""Speed against F for five segmenters, as a table and a plot: `python benches/peers.py DATA`."""
+"""The accuracy and speed of cwsrs and of other segmenters, as tables and a plot."""
 
+import argparse
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import mean
-
-import cutword
-import jieba
-import rjieba
-import thulac
-from matplotlib.figure import Figure
+from typing import NamedTuple
 
 import cwsrs
-from timing import each, fastest, machine, texts_of
+from cwsrs.evaluation.scoring import Scores
+from cwsrs.formats import Sentence
+from report import PAGE, WRITE_HELP, publish, table
+from timing import each, fastest
 
 sys.path.append(str(Path(__file__).parents[1] / "recipes"))
 import corpora
+from measures import NAME_SETS, TERM_SETS, names_f, terms_whole
 
-FIGURE = Path(__file__).parents[1] / "docs/figures/peers.png"
+FIGURE = PAGE.parent / "figures/peers.png"
+GOLD_SETS = {"test": corpora.GOLD_SETS, "dev": {"GSDSimp": corpora.GSD_DEV}}
+Cut = Callable[[str], list[str]]
+Tagged = Iterable[tuple[str, str]]
 
 
-def main() -> None:
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    data = Path(sys.argv[1])
+class Tool(NamedTuple):
+    cut: Cut
+    tag: Callable[[str], Tagged] | None = None
+    """With People's Daily's tags for names: `nr`, `ns` and `nt`."""
+    coarse_cut: Cut | None = None
+
+
+def _cwsrs() -> Tool:
+    coarse = cwsrs.Segmenter(coarse=True)
+    return Tool(cwsrs.cut, coarse.tag, coarse.cut)
+
+
+def _rjieba() -> Tool:
+    import rjieba
+
+    return Tool(rjieba.cut, rjieba.tag)
+
+
+def _jieba() -> Tool:
+    import jieba.posseg
+
     jieba.setLogLevel("ERROR")
-    lac = thulac.thulac(seg_only=True)
-    tools = {
-        "cwsrs": cwsrs.cut,
-        "rjieba": rjieba.cut,
-        "jieba": jieba.lcut,
-        "cutword": cutword.Cutter().cutword,
-        "THULAC": lambda text: [word for word, _ in lac.cut(text)],
-    }
-    texts = texts_of(data / corpora.PEOPLES_DAILY)[::10]
-    seconds = fastest({name: each(cut, texts) for name, cut in tools.items()}, rounds=3)
-    golds = [corpora.read(data, name) for name in corpora.GOLD_SETS.values()]
+    return Tool(jieba.lcut, lambda text: [tuple(pair) for pair in jieba.posseg.cut(text)])
 
-    print(f"{machine()}\n| | M characters/s | {' | '.join(corpora.GOLD_SETS)} | Mean |")
+
+def _cutword() -> Tool:
+    import cutword
+
+    return Tool(cutword.Cutter().cutword)
+
+
+def _thulac() -> Tool:
+    import thulac
+
+    cutter, tagger = thulac.thulac(seg_only=True), thulac.thulac()
+    renamed = {"np": "nr", "ni": "nt"}
+
+    def tag(text: str) -> Iterator[tuple[str, str]]:
+        """Puts back the whitespace that THULAC drops, so that offsets stay right."""
+        end = 0
+        for word, label in tagger.cut(text):
+            if (start := text.find(word, end)) >= 0:
+                yield from [(text[end:start], "w"), (word, renamed.get(label, label))]
+                end = start + len(word)
+
+    return Tool(lambda text: [word for word, _ in cutter.cut(text)], tag)
+
+
+def _wapic() -> Tool:
+    import wapic
+
+    return Tool(wapic.Segmenter().segment)
+
+
+TOOLS = {
+    "cwsrs": _cwsrs,
+    "rjieba": _rjieba,
+    "jieba": _jieba,
+    "cutword": _cutword,
+    "THULAC": _thulac,
+    "wapic": _wapic,
+}
+
+
+def _speeds(tools: dict[str, Tool], data: Path) -> dict[str, float]:
+    """Million characters a second, on every tenth line of People's Daily."""
+    texts = ["".join(line.words) for line in corpora.read(data, corpora.PEOPLES_DAILY)[::10]]
+    seconds = fastest({name: partial(each(tool.cut), texts) for name, tool in tools.items()}, 3)
+    return {name: sum(map(len, texts)) / seconds[name] / 1e6 for name in tools}
+
+
+def _score(cut: Cut, gold: list[Sentence]) -> Scores:
+    return cwsrs.score(gold, [cut("".join(line.words)) for line in gold], lenient=True)
+
+
+def _with_means(title: str, sets: Iterable[str], rows: dict[str, list[float]]) -> str:
+    return table([title, *sets, "Mean"], ([name, *row, mean(row)] for name, row in rows.items()))
+
+
+def _names_and_terms(tools: dict[str, Tool], data: Path, split: str) -> Iterator[str]:
+    names, terms = (
+        [data / path.format(split=split) for path in sets.values()]
+        for sets in (NAME_SETS, TERM_SETS)
+    )
+    taggers = {name: tool.tag for name, tool in tools.items() if tool.tag}
+    found = {name: [names_f(path, tag) for path in names] for name, tag in taggers.items()}
+    yield _with_means("Names F", NAME_SETS, found)
+    cuts = {name: tool.coarse_cut or tool.cut for name, tool in tools.items()}
+    whole = ([name, *(terms_whole(path, cut) for path in terms)] for name, cut in cuts.items())
+    yield table(["Terms whole, %", *TERM_SETS], whole)
+
+
+def _plot(speeds: dict[str, float], f_words: dict[str, list[float]]) -> None:
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(6, 3.6), layout="constrained")
     axes = figure.subplots()
-    for name, cut in tools.items():
-        systems = ([list(cut("".join(s.words))) for s in gold] for gold in golds)
-        scores = [
-            100 * cwsrs.score(g, s, lenient=True).f_word
-            for g, s in zip(golds, systems, strict=True)
-        ]
-        point = sum(map(len, texts)) / seconds[name] / 1e6, mean(scores)
-        print(
-            f"| {name} | {point[0]:.2f} | {' | '.join(f'{f:.1f}' for f in [*scores, point[1]])} |"
-        )
+    for name, speed in speeds.items():
+        point = speed, mean(f_words[name])
         axes.scatter(*point, color="C3" if name == "cwsrs" else "C0")
         axes.annotate(name, point, xytext=(0, 6), textcoords="offset points", ha="center")
     axes.set(xscale="log", xlabel="million characters a second, one thread")
@@ -56,6 +130,38 @@ def main() -> None:
     axes.margins(0.12)
     axes.grid(alpha=0.3)
     figure.savefig(FIGURE, dpi=100)
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("data", type=Path, help="the folder that docs/data.md describes")
+    add("--tools", nargs="+", choices=TOOLS, default=list(TOOLS), help="default: all")
+    add("--split", choices=GOLD_SETS, default="test", help="choose settings by dev, never by test")
+    add("--write", action="store_true", help=f"{WRITE_HELP}, and draw its plot")
+    options = parser.parse_args()
+    if options.write and options.split != "test":
+        parser.error("--write is for the test sets")
+    return options
+
+
+def main() -> None:
+    options = _options()
+    tools = {name: TOOLS[name]() for name in options.tools}
+    speeds, sets = _speeds(tools, options.data), GOLD_SETS[options.split]
+    golds = [corpora.read(options.data, path) for path in sets.values()]
+    scores = {name: [_score(tool.cut, gold) for gold in golds] for name, tool in tools.items()}
+    f_words = {name: [100 * score.f_word for score in row] for name, row in scores.items()}
+    straddles = {name: [score.straddles for score in row] for name, row in scores.items()}
+    tables = [
+        table(["Speed", "Million characters a second"], speeds.items()),
+        _with_means("F", sets, f_words),
+        _with_means("Straddles per 1,000 words", sets, straddles),
+        *_names_and_terms(tools, options.data, options.split),
+    ]
+    publish("peers", tables, options.write)
+    if options.write:
+        _plot(speeds, f_words)
 
 
 if __name__ == "__main__":

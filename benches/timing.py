@@ -1,42 +1,45 @@
-"""What the Python benchmarks share."""
+"""Timing calls and processes."""
 
-import os
-import platform
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
-from cwsrs import Segmenter
-from cwsrs.formats import read_corpus
+Key = TypeVar("Key")
+Job = Callable[[list[str]], object]
+"""Does some work on every text of a list."""
 
 # Runs a command and prints its time and peak memory. A child's peak starts at its parent's
 # size, so the parent has to be a small process like this one.
 _LAUNCHER = """
 import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 began = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
 unit = 1 if sys.platform == "darwin" else 1024
 print(time.perf_counter() - began, usage.ru_maxrss * unit / 1e6)
 sys.exit(status != 0)
 """
 
 
-def machine() -> str:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
-    name = names[0] if names else platform.processor()
-    kernel = Segmenter().info()["kernel"]
-    return f"{name}, {os.cpu_count()} cores, {kernel}, Python {platform.python_version()}"
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
 
 
-def texts_of(corpus: Path) -> list[str]:
-    return ["".join(sentence.words) for sentence in read_corpus(corpus)]
+def each(function: Callable[[Any], object]) -> Callable[[Iterable[Any]], None]:
+    """The job of calling `function` on each text, and dropping the result."""
+
+    def job(texts: Iterable[Any]) -> None:
+        for text in texts:
+            function(text)
+
+    return job
 
 
-def fastest(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+def fastest(jobs: Mapping[Key, Callable[[], object]], rounds: int) -> dict[Key, float]:
     """Each job's best time in seconds. They take turns, so that a slow spell hits them all."""
     best = dict.fromkeys(jobs, float("inf"))
     for _ in range(rounds):
@@ -48,16 +51,12 @@ def fastest(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, 
     return best
 
 
-def each(function: Callable[[str], object], texts: Sequence[str]) -> Callable[[], None]:
-    def job() -> None:
-        for text in texts:
-            function(text)
-
-    return job
-
-
-def process(*arguments: object, rounds: int = 3) -> tuple[float, float]:
-    """The best seconds and megabytes of a new Python process with these arguments."""
+def _usage(arguments: Sequence[object]) -> Usage:
     command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
-    runs = [subprocess.check_output(command).split()[-2:] for _ in range(rounds)]
-    return min(float(run[0]) for run in runs), min(float(run[1]) for run in runs)
+    return Usage(*map(float, subprocess.check_output(command).split()))
+
+
+def processes(commands: Mapping[Key, Sequence[object]], rounds: int) -> dict[Key, Usage]:
+    """The best run of a new Python process with each list of arguments. They take turns."""
+    runs = [{name: _usage(command) for name, command in commands.items()} for _ in range(rounds)]
+    return {name: min(run[name] for run in runs) for name in commands}
