@@ -1,6 +1,7 @@
 """Every call of cwsrs against its twin in rjieba or jieba, on each kind of text, in Markdown."""
 
 import argparse
+import compileall
 import gc
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +10,7 @@ import jieba
 
 import calls
 import commands
+import cwsrs
 import user_words
 from report import WRITE_HELP, publish
 from texts import kinds
@@ -43,6 +45,8 @@ def main() -> None:
     if not set(columns := options.kinds or list(texts)) <= set(texts):
         parser.error(f"--kinds takes {', '.join(texts)}")
     jieba.setLogLevel("ERROR")
+    # As pip does, and has done for the peers. A checkout may lack bytecode, and so start slowly.
+    compileall.compile_dir(Path(cwsrs.__file__).parent, quiet=1)
     for name in options.sections:
         # Otherwise a call that sets off the collector pays for what earlier sections loaded.
         gc.collect()
