@@ -9,20 +9,26 @@ import rjieba
 
 import cwsrs
 from report import Seconds, ratios, table
-from timing import Job, each, fastest
+from timing import each, fastest
 from workload import CHARACTERS, Workload
 
+Job = Callable[[list[str]], object]
+"""Does some work on every text of a list."""
 Rows = dict[str, dict[str, Job]]
 """The calls of cwsrs by their titles, under the title of their twin."""
 
 
+def _loop(function: Callable[[str], object]) -> Job:
+    return lambda texts: each(function, texts)()
+
+
 TWINS: dict[str, Job] = {
-    "`rjieba.cut`": each(rjieba.cut),
-    "`rjieba.tag`": each(rjieba.tag),
-    "`rjieba.cut_all`": each(rjieba.cut_all),
-    "`rjieba.cut_for_search`": each(rjieba.cut_for_search),
-    "`rjieba.tokenize`": each(rjieba.tokenize),
-    '`rjieba.tokenize(mode="search")`': each(lambda text: rjieba.tokenize(text, "search")),
+    "`rjieba.cut`": _loop(rjieba.cut),
+    "`rjieba.tag`": _loop(rjieba.tag),
+    "`rjieba.cut_all`": _loop(rjieba.cut_all),
+    "`rjieba.cut_for_search`": _loop(rjieba.cut_for_search),
+    "`rjieba.tokenize`": _loop(rjieba.tokenize),
+    '`rjieba.tokenize(mode="search")`': _loop(lambda text: rjieba.tokenize(text, "search")),
 }
 
 
@@ -71,21 +77,21 @@ def calls(work: Workload) -> Iterator[str]:
     listed = cwsrs.Segmenter(user_words=dictionary[: work.size(len(dictionary))])
     rows: Rows = {
         "`rjieba.cut`": {
-            "`cut`": each(cwsrs.cut),
-            "`terms`": each(cwsrs.terms),
-            "`terms(stop_words=...)`": each(lambda text: cwsrs.terms(text, stop_words=stop_words)),
-            "`cut`, with jieba's whole dictionary as user words": each(listed.cut),
+            "`cut`": _loop(cwsrs.cut),
+            "`terms`": _loop(cwsrs.terms),
+            "`terms(stop_words=...)`": _loop(lambda text: cwsrs.terms(text, stop_words=stop_words)),
+            "`cut`, with jieba's whole dictionary as user words": _loop(listed.cut),
         },
         "`rjieba.tag`": {
-            "`tag`": each(cwsrs.tag),
-            "`tokenize(pos=True)`": each(lambda text: cwsrs.tokenize(text, pos=True)),
+            "`tag`": _loop(cwsrs.tag),
+            "`tokenize(pos=True)`": _loop(lambda text: cwsrs.tokenize(text, pos=True)),
         },
-        "`rjieba.tokenize`": {"`tokenize`": each(cwsrs.tokenize)},
+        "`rjieba.tokenize`": {"`tokenize`": _loop(cwsrs.tokenize)},
         '`rjieba.tokenize(mode="search")`': {
-            "`tokenize(search=True)`": each(lambda text: cwsrs.tokenize(text, search=True))
+            "`tokenize(search=True)`": _loop(lambda text: cwsrs.tokenize(text, search=True))
         },
         "`rjieba.cut_for_search`": {
-            "`terms(search=True)`": each(lambda text: cwsrs.terms(text, search=True))
+            "`terms(search=True)`": _loop(lambda text: cwsrs.terms(text, search=True))
         },
     }
     seconds = _time(work, rows, TWINS, CHARACTERS)
@@ -96,10 +102,10 @@ def calls(work: Workload) -> Iterator[str]:
 def names(work: Workload) -> Iterator[str]:
     coarse = cwsrs.Segmenter(coarse=True)
     rows: Rows = {
-        "`rjieba.cut`": {"Coarse `cut`": each(coarse.cut)},
+        "`rjieba.cut`": {"Coarse `cut`": _loop(coarse.cut)},
         "`rjieba.tag`": {
-            "Coarse `tag`": each(coarse.tag),
-            "`entities`": each(cwsrs.entities),
+            "Coarse `tag`": _loop(coarse.tag),
+            "`entities`": _loop(cwsrs.entities),
             "`entities_batch`": partial(cwsrs.entities_batch, threads=1),
         },
     }
@@ -110,12 +116,12 @@ def search(work: Workload) -> Iterator[str]:
     analyzer = cwsrs.Analyzer()
     rows: Rows = {
         "`rjieba.cut_for_search`": {
-            "`Analyzer(ngrams=False)`": each(cwsrs.Analyzer(ngrams=False)),
-            "`Analyzer()`": each(analyzer),
-            "`analyzer.query`": each(analyzer.query),
+            "`Analyzer(ngrams=False)`": _loop(cwsrs.Analyzer(ngrams=False)),
+            "`Analyzer()`": _loop(analyzer),
+            "`analyzer.query`": _loop(analyzer.query),
             "`analyzer.batch`": partial(analyzer.batch, threads=1),
         },
-        '`rjieba.tokenize(mode="search")`': {"`analyzer.tokens`": each(analyzer.tokens)},
+        '`rjieba.tokenize(mode="search")`': {"`analyzer.tokens`": _loop(analyzer.tokens)},
     }
     yield _matrix(work, rows)
 
@@ -126,17 +132,17 @@ def keywords(work: Workload) -> Iterator[str]:
 
     from cwsrs.jieba import analyse as ours
 
-    twins = {"jieba's `extract_tags`": each(theirs.extract_tags)}
+    twins = {"jieba's `extract_tags`": _loop(theirs.extract_tags)}
     rows: Rows = {
         "jieba's `extract_tags`": {
-            "`keywords`": each(cwsrs.keywords),
+            "`keywords`": _loop(cwsrs.keywords),
             "`keywords_batch`": partial(cwsrs.keywords_batch, threads=1),
-            "`jieba.analyse.extract_tags`": each(ours.extract_tags),
+            "`jieba.analyse.extract_tags`": _loop(ours.extract_tags),
         }
     }
     yield _matrix(work, rows, twins, characters=30_000)
-    twins = {"jieba's `textrank`": each(theirs.textrank)}
-    rows = {"jieba's `textrank`": {"`jieba.analyse.textrank`": each(ours.textrank)}}
+    twins = {"jieba's `textrank`": _loop(theirs.textrank)}
+    rows = {"jieba's `textrank`": {"`jieba.analyse.textrank`": _loop(ours.textrank)}}
     yield _matrix(work, rows, twins, characters=3_000)
 
 
@@ -144,11 +150,11 @@ def layer(work: Workload) -> Iterator[str]:
     from cwsrs import jieba as ours
 
     rows: Rows = {
-        "`rjieba.cut`": {"`lcut`": each(ours.lcut)},
-        "`rjieba.cut_all`": {"`lcut(cut_all=True)`": each(lambda text: ours.lcut(text, True))},
-        "`rjieba.cut_for_search`": {"`lcut_for_search`": each(ours.lcut_for_search)},
-        "`rjieba.tag`": {"`posseg.lcut`": each(ours.posseg.lcut)},
-        "`rjieba.tokenize`": {"`tokenize`": each(lambda text: list(ours.tokenize(text)))},
+        "`rjieba.cut`": {"`lcut`": _loop(ours.lcut)},
+        "`rjieba.cut_all`": {"`lcut(cut_all=True)`": _loop(lambda text: ours.lcut(text, True))},
+        "`rjieba.cut_for_search`": {"`lcut_for_search`": _loop(ours.lcut_for_search)},
+        "`rjieba.tag`": {"`posseg.lcut`": _loop(ours.posseg.lcut)},
+        "`rjieba.tokenize`": {"`tokenize`": _loop(lambda text: list(ours.tokenize(text)))},
     }
     yield _matrix(work, rows)
 

@@ -19,11 +19,15 @@ for line in open(sys.argv[1], encoding="utf-8"):
 CUT_LOOP = _LOOP.format("rjieba.cut(text)")
 TAG_LOOP = _LOOP.format('map("/".join, rjieba.tag(text))')
 
-EXTRACT_TAGS = """
+_EXTRACT = """
 import sys, jieba.analyse
 jieba.setLogLevel("ERROR")
-print(ascii(jieba.analyse.extract_tags(open(sys.argv[1], encoding="utf-8").read())))
+file = open(sys.argv[1], encoding="utf-8")
+for document in {}:
+    print(ascii(jieba.analyse.extract_tags(document)))
 """
+EXTRACT_FROM_FILE = _EXTRACT.format("[file.read()]")
+EXTRACT_FROM_LINES = _EXTRACT.format("file")
 SEGMENT = ["-m", "cwsrs", "segment"]
 
 
@@ -100,10 +104,17 @@ def commands(work: Workload) -> Iterator[str]:
     titles = {twin: list(group)[1:] for twin, group in rows[work.kinds[0]].items()}
     yield ratios(work.kinds, titles, seconds)
 
-    news = work.file("article.txt", work.sample("news", 330_000))
-    titles = (f"`cwsrs keywords` of {news.stat().st_size / 1e6:.0f} MB", "jieba's `extract_tags`")
-    pair = [["-m", "cwsrs", "keywords", news], ["-c", EXTRACT_TAGS, news]]
-    yield _pairs(work, {titles: pair}, rounds=2)
+    news = work.file("article.txt", work.sample("news", 300_000))
+    headlines = work.file("titles.txt", work.sample("headlines", 300_000))
+    keywords, twin = ["-m", "cwsrs", "keywords", "--threads", 1], "jieba's `extract_tags`"
+    pairs: dict[tuple[str, str], list[list[object]]] = {
+        ("`keywords` of news", twin): [[*keywords, news], ["-c", EXTRACT_FROM_FILE, news]],
+        ("`keywords --lines` of headlines", twin): [
+            [*keywords, headlines, "--lines"],
+            ["-c", EXTRACT_FROM_LINES, headlines],
+        ],
+    }
+    yield _pairs(work, pairs, rounds=2)
 
 
 def files(work: Workload) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -91,7 +90,7 @@ TOOLS = {
 def _speeds(tools: dict[str, Tool], data: Path) -> dict[str, float]:
     """Million characters a second, on every tenth line of People's Daily."""
     texts = ["".join(line.words) for line in corpora.read(data, corpora.PEOPLES_DAILY)[::10]]
-    seconds = fastest({name: partial(each(tool.cut), texts) for name, tool in tools.items()}, 3)
+    seconds = fastest({name: each(tool.cut, texts) for name, tool in tools.items()}, 3)
     return {name: sum(map(len, texts)) / seconds[name] / 1e6 for name in tools}
 
 

@@ -1,26 +1,15 @@
 """Markdown tables, and their places in docs/benchmarks.md."""
 
-import os
-import platform
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from cwsrs import Segmenter
+from timing import machine
 
 PAGE = Path(__file__).parents[1] / "docs/benchmarks.md"
 WRITE_HELP = "also put the tables in docs/benchmarks.md"
 
 Seconds = Mapping[tuple[str, str], float]
 """By kind of text, and the title of what was timed."""
-
-
-def machine() -> str:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
-    name = names[0] if names else platform.processor()
-    kernel = Segmenter().info()["kernel"]
-    return f"{name}, {os.cpu_count()} cores, `{kernel}` kernel, Python {platform.python_version()}"
 
 
 def _cell(value: str | float) -> str:

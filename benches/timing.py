@@ -1,14 +1,17 @@
 """Timing calls and processes."""
 
+import os
+import platform
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from cwsrs import Segmenter
 
 Key = TypeVar("Key")
-Job = Callable[[list[str]], object]
-"""Does some work on every text of a list."""
 
 # Runs a command and prints its time and peak memory. A child's peak starts at its parent's
 # size, so the parent has to be a small process like this one.
@@ -29,10 +32,17 @@ class Usage(NamedTuple):
     megabytes: float
 
 
-def each(function: Callable[[Any], object]) -> Callable[[Iterable[Any]], None]:
-    """The job of calling `function` on each text, and dropping the result."""
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    name = names[0] if names else platform.processor()
+    kernel = Segmenter().info()["kernel"]
+    return f"{name}, {os.cpu_count()} cores, `{kernel}` kernel, Python {platform.python_version()}"
 
-    def job(texts: Iterable[Any]) -> None:
+
+def each(function: Callable[[str], object], texts: Sequence[str]) -> Callable[[], None]:
+    def job() -> None:
         for text in texts:
             function(text)
 

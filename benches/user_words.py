@@ -43,7 +43,7 @@ def _long_lists(work: Workload, texts: list[str], letters: list[str]) -> str:
         path = work.file("dictionary.txt", [f"{word} 3 n" for word in words])
         load = partial(cwsrs.Segmenter, user_dict=path)
         [loading] = fastest({title: load}, work.rounds(2)).values()
-        cuts = {cut: partial(each(cut), texts) for cut in (load().cut, rjieba.cut)}
+        cuts = {cut: each(cut, texts) for cut in (load().cut, rjieba.cut)}
         ours, theirs = fastest(cuts, work.rounds(5)).values()
         rows.append([title, loading, theirs / ours])
     return table([f"{count:,} user words", "Loading, s", "Times `rjieba.cut` with none"], rows)
