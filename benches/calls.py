@@ -32,7 +32,9 @@ TWINS: dict[str, Job] = {
 }
 
 
-def _time(work: Workload, rows: Rows, twins: dict[str, Job], characters: int) -> Seconds:
+def _time(
+    work: Workload, rows: Rows, twins: dict[str, Job], characters: int, rounds: int
+) -> Seconds:
     """The kinds are the inner loop, so that no job finds the caches warm with its own texts."""
     samples = {kind: work.sample(kind, characters) for kind in work.kinds}
     jobs = {
@@ -41,13 +43,13 @@ def _time(work: Workload, rows: Rows, twins: dict[str, Job], characters: int) ->
         for title, job in {twin: twins[twin], **rows[twin]}.items()
         for kind, texts in samples.items()
     }
-    return fastest(jobs, work.rounds(4))
+    return fastest(jobs, work.rounds(rounds))
 
 
 def _matrix(
     work: Workload, rows: Rows, twins: dict[str, Job] = TWINS, characters: int = CHARACTERS
 ) -> str:
-    return ratios(work.kinds, rows, _time(work, rows, twins, characters))
+    return ratios(work.kinds, rows, _time(work, rows, twins, characters, rounds=3))
 
 
 def _rates(work: Workload, seconds: Seconds) -> str:
@@ -94,7 +96,7 @@ def calls(work: Workload) -> Iterator[str]:
             "`terms(search=True)`": _loop(lambda text: cwsrs.terms(text, search=True))
         },
     }
-    seconds = _time(work, rows, TWINS, CHARACTERS)
+    seconds = _time(work, rows, TWINS, CHARACTERS, rounds=6)
     yield ratios(work.kinds, rows, seconds)
     yield _rates(work, seconds)
 

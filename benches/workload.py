@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
-CHARACTERS = 600_000
+CHARACTERS = 400_000
 """The most of one kind of text that a call is timed on."""
 
 
