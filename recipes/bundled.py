@@ -5,72 +5,162 @@ gives the method and the time that it takes.
 """
 
 import argparse
+import gc
 import time
-from functools import partial
+from functools import cached_property, partial
+from itertools import compress
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 import corpora
+import corrections
 import cwsrs
+import measures
+import mining
+import names
 import resources
+import teacher_labels
 from cwsrs.formats import Sentence
-from lessons import Lessons
-from names import join_names
+from cwsrs.training import WordList
+from lexicon import FIELDS, Lists
 from store import remembered
+from teacher_labels import Scored
 
 # The last lines of People's Daily are for development. Neither the teacher nor the bundled model
 # learns from them.
 HELD_OUT = 1000
-SETTINGS = {"epochs": 8, "batch": 2048, "character_dropout": 0.02, "lexicon_dropout": 0.02}
+# The teacher labels so many sentences of the general raw text, and all those of the modern text.
+RAW_SENTENCES = 60_000
+SETTINGS = {
+    "algorithm": "logistic",
+    "epochs": 6,
+    "batch": 2048,
+    "character_dropout": 0.02,
+    "lexicon_dropout": 0.02,
+}
 
 
 class Recipe:
-    def __init__(self, data: Path, work: Path) -> None:
-        self.data, self.work = data, work
-        published = corpora.read(data, corpora.PEOPLES_DAILY)
-        self.joined = [Sentence(*join_names(list(s.words), list(s.tags or ()))) for s in published]
-        standards = {"published": published[:-HELD_OUT], "joined": self.joined[:-HELD_OUT]}
-        self.lessons = Lessons(standards, data / corpora.RAW, work)
-        work.mkdir(parents=True, exist_ok=True)
+    """Each stage is computed when it is first needed."""
 
-    def taught(self, standard: str) -> dict[str, Any]:
-        """The training options that use every lever."""
-        lists = [*resources.word_lists(), self.lessons.words(standard)]
-        return {"lexicon": lists, "teacher": self.lessons.sentences(standard)}
+    def __init__(self, data: Path, work: Path, standard: str = "joined") -> None:
+        work.mkdir(parents=True, exist_ok=True)
+        self.data, self.work, self.standard = data, work, standard
+        self.published = corpora.read(data, corpora.PEOPLES_DAILY_PUBLISHED)
+        joined = [names.join_names(sentence) for sentence in self.published]
+        self.corpus, self.held_out = joined[:-HELD_OUT], joined[-HELD_OUT:]
+        self.tags = sorted({tag for sentence in joined for tag in sentence.tags or ()})
+        self.scores = teacher_labels.Scores(self._teacher, work)
+        self.lists = Lists(data, resources.raw_text(data / corpora.RAW, data / corpora.MODERN))
+
+    def _teacher(self) -> Any:
+        import teacher
+
+        standards = {"published": self.published[:-HELD_OUT], "joined": self.corpus}
+        bio = self.data / corpora.NAMES_TRAIN
+        return teacher.Trained(standards, self.tags, bio, self.data, self.work)
+
+    def _scored(self, folder: str, count: int | None = None) -> list[Scored]:
+        texts = resources.raw_sentences(self.data / folder)[:count]
+        return list(self.scores.of(texts, self.standard))
+
+    @cached_property
+    def modern(self) -> list[Scored]:
+        return self._scored(corpora.MODERN)
+
+    @cached_property
+    def new_words(self) -> set[str]:
+        return self.lists.lettered_words() | mining.new_words(
+            ((scored, teacher_labels.sentence(scored, self.tags)) for scored in self.modern),
+            "\n".join("".join(sentence.words) for sentence in self.corpus),
+            set(self.lists.read("cedict_simplified.txt")),
+            self.lists.read("cedict_slang.txt"),
+        )
+
+    @cached_property
+    def labelled(self) -> list[Scored]:
+        """The teacher's sentences, with the new words whole."""
+        scored = self.modern + self._scored(corpora.RAW, RAW_SENTENCES)
+        return [mining.with_words_joined(sentence, self.new_words) for sentence in scored]
+
+    @cached_property
+    def tagged(self) -> list[Sentence]:
+        return [teacher_labels.sentence(own, self.tags, self.new_words) for own in self.labelled]
+
+    @cached_property
+    def taught(self) -> dict[str, Any]:
+        """The segmenter's training options that use every lever."""
+        verdicts = self.scores.of(self.lists.for_teacher(), self.standard)
+        classes = {scored.text: scored.verdict() for scored in verdicts}
+        classes |= dict.fromkeys(mining.recurring_words(self.tagged), 8)
+        classes |= dict.fromkeys(sorted(self.new_words), 9)
+        return {
+            "lexicon": [*self.lists.for_segmenter(), WordList("teacher", classes)],
+            "teacher": [(scored.text, scored.ends.tobytes()) for scored in self.labelled],
+        }
 
     def train(self, output: Path | None = None, **options: Any) -> cwsrs.Segmenter:
-        corpus = self.joined[:-HELD_OUT]
-        options = SETTINGS | options
-        return cwsrs.train(
-            corpus, output, folding=resources.folding(), hidden=32, **options
-        ).segmenter
+        corpus = map(names.with_abbreviations, self.corpus)
+        options = SETTINGS | {"folding": resources.folding(), "hidden": 32} | options
+        return cwsrs.train(list(corpus), output, **options).segmenter
 
     def development(self, segmenter: cwsrs.Segmenter) -> dict[str, float]:
-        """The scores that settings are chosen by."""
-        sets = {"People's Daily": self.joined[-HELD_OUT:]}
-        names = {
-            "GSDSimp": corpora.GSD_DEV,
-            "Medical": corpora.MEDICAL_TRAIN,
-            "MSR": corpora.MSR_TENTH,
+        """What settings are chosen by: F on each set, and the mean of their straddles."""
+        sets = {"People's Daily": self.held_out}
+        sets |= {name: corpora.read(self.data, path) for name, path in corpora.DEV_SETS.items()}
+        scores = {name: cwsrs.evaluate(gold, segmenter) for name, gold in sets.items()}
+        f = {name: 100 * own.f_word for name, own in scores.items()}
+        straddles = mean(own.straddles for own in scores.values())
+        return f | {"mean": mean(f.values()), "straddles": straddles}
+
+    def names_and_terms(self) -> dict[str, Any]:
+        """The training options of the tagger and the name finder.
+
+        A draft model tags the raw text, for its terms, and a corpus that has names but no words.
+        """
+        plain = [sentence._replace(compounds=()) for sentence in self.corpus]
+        draft = cwsrs.train(
+            plain, task="pos", folding=resources.folding(), **SETTINGS | self.taught | {"epochs": 2}
+        ).segmenter
+        bio = names.read_bio(self.data / corpora.NAMES_TRAIN)
+        bracketed = (names.bracketed(draft.tag(text), found) for text, found in bio)
+        uses = corrections.names_by_use(self.tagged, set(self.lists.read("brands.txt")))
+        interjections = self.lists.interjections()
+        tagged = (corrections.with_usual_names(sentence, uses) for sentence in self.tagged)
+        tagged = (corrections.with_interjections(sentence, interjections) for sentence in tagged)
+        phrases = sorted(set(self.lists.terms()))
+        terms = compress(phrases, map(mining.is_term, draft.tag_stream(phrases)))
+        collocations = mining.collocations(draft.tag_stream(self.lists.raw_text.split("\n")))
+        return {
+            "teacher_tagged": [*map(names.with_abbreviations, tagged), *filter(None, bracketed)],
+            "listed_names": self.lists.for_names(uses),
+            "terms": [*self.lists.read(*FIELDS), *terms, *sorted(collocations)],
         }
-        sets |= {name: corpora.read(self.data, path) for name, path in names.items()}
-        return {name: 100 * cwsrs.evaluate(gold, segmenter).f_word for name, gold in sets.items()}
 
     def model(self, output: Path) -> None:
-        segmenter = self.train(output, task="pos", progress=True, **self.taught("joined"))
-        _report("development", self.development(segmenter))
-        print(f"Fpos {100 * (cwsrs.evaluate(self.joined[-HELD_OUT:], segmenter).f_pos or 0):.2f}")
+        options = self.taught | self.names_and_terms()
+        segmenter = self.train(output, task="pos", progress=True, **options)
+        f_pos = cwsrs.evaluate(self.held_out, segmenter).f_pos or 0
+        _report("development", self.development(segmenter) | {"Fpos": 100 * f_pos})
+        coarse = cwsrs.Segmenter(output, coarse=True)
+        for title, sets, measure in [
+            ("names F", measures.NAME_SETS, partial(measures.names_f, tag=coarse.tag)),
+            ("terms whole", measures.TERM_SETS, partial(measures.terms_whole, cut=coarse.cut)),
+        ]:
+            paths = {name: self.data / path.format(split="dev") for name, path in sets.items()}
+            _report(title, {name: measure(path) for name, path in paths.items()})
 
     def levers(self) -> None:
         """What each lever adds to those before it."""
+        lists = self.lists.for_segmenter()
         for name, options in {
             "characters": {"corpus_lexicon": False},
             "corpus": {},
-            "lists": {"lexicon": resources.word_lists(classes=False)},
-            "classes": {"lexicon": resources.word_lists()},
-            "sentences": self.taught("joined") | {"lexicon": resources.word_lists()},
-            "words": self.taught("joined"),
+            "lists": {"lexicon": resources.word_lists()},
+            "recent lists": {"lexicon": lists},
+            "sentences": self.taught | {"lexicon": lists},
+            "words": self.taught,
         }.items():
             scores = remembered(
                 self.work, name, lambda o=options: self.development(self.train(**o))
@@ -87,17 +177,17 @@ class Recipe:
                 hidden=256,
                 seed=seed,
                 progress=True,
-                **SETTINGS | self.taught("published"),
+                **SETTINGS | self.taught,
             )
             return 100 * cwsrs.evaluate(self.data / corpora.PKU_TEST, trained.segmenter).f_word
 
         runs = {f"seed {n}": remembered(self.work, f"pku-{n}", partial(score, n)) for n in range(3)}
-        _report("PKU test", runs)
+        _report("PKU test", runs | {"mean": mean(runs.values())})
 
 
 def _report(title: str, scores: dict[str, float]) -> None:
     cells = ", ".join(f"{name} {score:.2f}" for name, score in scores.items())
-    print(f"{title}: {cells}; mean {mean(scores.values()):.2f}", flush=True)
+    print(f"{title}: {cells}", flush=True)
 
 
 def main() -> None:
@@ -115,7 +205,10 @@ def main() -> None:
         "--pku", action="store_true", help="train and score the open PKU models instead"
     )
     args = parser.parse_args()
-    began, recipe = time.monotonic(), Recipe(args.data, args.work)
+    # Millions of sentences live to the end, and the collector would walk them again and again.
+    gc.disable()
+    began = time.monotonic()
+    recipe = Recipe(args.data, args.work, "published" if args.pku else "joined")
     if args.levers:
         recipe.levers()
     elif args.pku:

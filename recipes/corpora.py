@@ -5,6 +5,8 @@ from pathlib import Path
 from cwsrs.formats import Sentence, read_corpus
 
 PEOPLES_DAILY = "pd1998/199801.txt"
+# With its brackets around compound names, in GBK.
+PEOPLES_DAILY_PUBLISHED = "pd1998/199801.as-published.txt"
 PKU_TRAIN = "bakeoff2005/pku_training.rebuilt.utf8"
 PKU_TEST = "bakeoff2005/pku_test_gold.utf8"
 MSR_TENTH = "bakeoff2005/msr_training.tenth.utf8"
@@ -12,7 +14,17 @@ GSD_TRAIN = "ud/zh_gsdsimp-train.derived.conllu"
 GSD_DEV = "ud/zh_gsdsimp-ud-dev.conllu"
 GSD_TEST = "ud/zh_gsdsimp-ud-test.conllu"
 MEDICAL_TRAIN = "domains/medical_train.bmes"
+NAMES_TRAIN = "names/uner_gsdsimp.train.bio"
 RAW = "raw"
+MODERN = "modern"
+
+DEV_SETS = {
+    "GSDSimp": GSD_DEV,
+    "Medical": MEDICAL_TRAIN,
+    "MSR": MSR_TENTH,
+    # For development, whatever its name.
+    "Hong Kong": "ud/zh_hk-ud-test.conllu",
+}
 
 # For reporting only. Nothing is trained on these, or chosen by them.
 GOLD_SETS = {
@@ -29,4 +41,5 @@ SPLIT = 17_536
 
 
 def read(data: Path, name: str) -> list[Sentence]:
-    return list(read_corpus(data / name))
+    encoding = "gbk" if name == PEOPLES_DAILY_PUBLISHED else "utf-8"
+    return list(read_corpus(data / name, encoding=encoding))

@@ -3,14 +3,28 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
+from pathlib import Path
 
-from resources import bucket, dictionary, folding, word_lists
+from resources import bucket, dictionary, folding, listed, word_lists
 
 LENGTHS = range(2, 7)
 # Each class of word has a row for the start, inside and end of a word of each length.
 PLACES = 3 * len(LENGTHS)
 CORPUS_CLASSES = 12
 FOLDS = 10
+# The lists under `words/`. Those of a row share a class.
+LISTS = [
+    ("cedict_simplified.txt",),
+    ("cedict_proper.txt",),
+    ("wikipedia_titles.txt",),
+    ("wiktionary_titles.txt",),
+    ("brands.txt",),
+    ("places_admin.txt", "thuocl_diming.tsv"),
+    ("thuocl_lishimingren.tsv",),
+    ("idioms.txt", "thuocl_chengyu.tsv"),
+    ("thuocl_animal.tsv", "thuocl_food.tsv", "thuocl_medical.tsv"),
+    ("thuocl_IT.tsv", "thuocl_caijing.tsv", "thuocl_car.tsv", "thuocl_law.tsv"),
+]
 
 
 def _strings(text: str) -> Iterator[tuple[int, int, str]]:
@@ -25,13 +39,14 @@ class Hints:
     A line of the corpus sees the counts of the other folds only, as in `cwsrs train`.
     """
 
-    def __init__(self, corpus: Sequence[Sequence[str]]) -> None:
+    def __init__(self, corpus: Sequence[Sequence[str]], data: Path) -> None:
         self.narrow = str.maketrans(folding())
         self.narrow |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
         self.listed: dict[str, tuple[int, ...]] = {}
         classes = CORPUS_CLASSES
         phrases = {w: 1 + bucket(n, (4, 50)) for w, (n, _) in dictionary("cutword-union").items()}
         lists: list[Mapping[str, int]] = [*(entry.classes for entry in word_lists()), phrases]
+        lists += [dict.fromkeys(listed(data, *patterns), 1) for patterns in LISTS]
         for words in lists:
             for word, value in words.items():
                 self.listed[word] = (*self.listed.get(word, ()), classes + value - 1)

@@ -1,13 +1,33 @@
-"""Join surnames to given names, which People's Daily writes as two words."""
+"""The names in the corpora. People's Daily writes a surname and a given name as two words."""
 
-from itertools import groupby
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
+from pathlib import Path
+
+from cwsrs.formats import Compound, Sentence
 
 DOUBLE_SURNAMES = frozenset(
     ["欧阳", "司马", "诸葛", "司徒", "上官", "皇甫", "夏侯", "东方", "南宫", "令狐", "尉迟", "端木"]
 )
+KINDS = ("nr", "ns", "nt", "nz")
+# What the kinds of the BIO files count as. The others are left out.
+BIO_KINDS = {
+    **dict.fromkeys(["PER", "name"], "nr"),
+    **dict.fromkeys(["LOC", "address", "scene"], "ns"),
+    **dict.fromkeys(["ORG", "company", "government", "organization"], "nt"),
+}
+# Two slips of People's Daily, which occur once each.
+SLIPS = {"na": "n", "vvn": "vn"}
+
+# An abbreviation that ends so is of an organisation (北大, 足协), and not of games or a plenum.
+_ORGANISATION = re.compile("([部委办大协联局院社行所总司队盟]|(?<![运奥全])会)$")
+
+# A start and an end in characters, and a tag.
+Span = tuple[int, int, str]
 
 
-def _names(parts: list[str]) -> list[str]:
+def _personal_names(parts: list[str]) -> list[str]:
     """The names in a run of `nr` words, such as a list of signatories."""
     if [len(part) for part in parts] == [1, 1, 2]:  # a married name: 陈 方 安生
         return ["".join(parts)]
@@ -23,10 +43,71 @@ def _names(parts: list[str]) -> list[str]:
     return names
 
 
-def join_names(words: list[str], tags: list[str]) -> tuple[list[str], list[str]]:
+def join_names(sentence: Sentence) -> Sentence:
     """The same sentence with each personal name as one word."""
-    joined: list[tuple[str, str]] = []
-    for tag, run in groupby(zip(words, tags, strict=True), key=lambda pair: pair[1]):
+    words: list[str] = []
+    tags: list[str] = []
+    pairs = zip(sentence.words, sentence.tags or (), strict=True)
+    for tag, run in groupby(pairs, key=lambda pair: pair[1]):
         parts = [word for word, _ in run]
-        joined += [(word, tag) for word in (_names(parts) if tag == "nr" else parts)]
-    return [word for word, _ in joined], [tag for _, tag in joined]
+        words += _personal_names(parts) if tag == "nr" else parts
+        tags += [SLIPS.get(tag, tag)] * (len(words) - len(tags))
+    before = [0, *accumulate(map(len, sentence.words))]
+    index = {offset: at for at, offset in enumerate([0, *accumulate(map(len, words))])}
+    compounds = [
+        Compound(index[before[start]], index[before[end]], tag)
+        for start, end, tag in sentence.compounds
+        if before[start] in index and before[end] in index
+    ]
+    return sentence._replace(words=words, tags=tags, compounds=compounds)
+
+
+def spans(sentence: Sentence) -> list[Span]:
+    """The words of a tagged sentence, with each compound as one."""
+    bounds = [0, *accumulate(map(len, sentence.words))]
+    ends = {start: (end, tag) for start, end, tag in sentence.compounds}
+    found, start = [], 0
+    while sentence.tags and start < len(sentence.words):
+        end, tag = ends.get(start, (start + 1, sentence.tags[start]))
+        found.append((bounds[start], bounds[end], tag))
+        start = end
+    return found
+
+
+def with_abbreviations(sentence: Sentence) -> Sentence:
+    """The same sentence with the abbreviations of places (京, 美) and organisations as names.
+
+    People's Daily tags all abbreviations `j`, whatever they stand for.
+    """
+    named = {word for start, end, _ in sentence.compounds for word in range(start, end)}
+    found = [
+        Compound(at, at + 1, "ns" if len(word) == 1 else "nt")
+        for at, (word, tag) in enumerate(zip(sentence.words, sentence.tags or (), strict=True))
+        if tag == "j" and at not in named
+        if len(word) == 1 or _ORGANISATION.search(word)
+    ]
+    return sentence._replace(compounds=sorted([*sentence.compounds, *found]))
+
+
+def bracketed(tagged: Sequence[tuple[str, str]], found: Sequence[Span]) -> Sentence | None:
+    """Tagged words with these names and no others, if each name is whole words."""
+    words = [word for word, _ in tagged]
+    index = {end: at for at, end in enumerate(accumulate(map(len, words), initial=0))}
+    if not all(start in index and end in index for start, end, _ in found):
+        return None
+    compounds = [Compound(index[start], index[end], kind) for start, end, kind in found]
+    named = {word for start, end, _ in compounds for word in range(start, end)}
+    tags = ["nz" if tag in KINDS and at not in named else tag for at, (_, tag) in enumerate(tagged)]
+    return Sentence(words, tags, compounds=compounds)
+
+
+def read_bio(path: Path) -> Iterator[tuple[str, list[Span]]]:
+    """The sentences of a file with a character and its BIO tag a line, each with its names."""
+    for block in filter(None, path.read_text("utf-8").strip("\n").split("\n\n")):
+        rows = [line.split("\t") for line in block.strip("\n").split("\n")]
+        found: list[Span] = []
+        for at, (_, label) in enumerate(rows):
+            if kind := BIO_KINDS.get(label[2:]):
+                goes_on = label[0] == "I" and found and found[-1][1:] == (at, kind)
+                found.append((found.pop()[0] if goes_on else at, at + 1, kind))
+        yield "".join(character for character, _ in rows), found

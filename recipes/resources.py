@@ -30,15 +30,24 @@ def folding() -> dict[str, str]:
         rows = _rows("opencc-python-reimplemented", f"opencc/dictionary/{name}.txt")
         return {row[0]: row[1] for row in rows if len(row[0]) == len(row[1]) == 1}
 
-    simplified = table("TSCharacters")
-    folds = dict(simplified)
+    standard_forms = table("TSCharacters")
+    folds = dict(standard_forms)
     for variants in ("TWVariantsRev", "HKVariantsRev"):
         for variant, standard in table(variants).items():
             # Some regional variants, such as 么, are everyday simplified characters too.
             if variant not in folds and not variant.encode("gb2312", "ignore"):
-                folds[variant] = simplified.get(standard, standard)
+                folds[variant] = standard_forms.get(standard, standard)
     folds |= dict(zip("「」『』‧•・妳著", "“”‘’···你着", strict=True))
     return {old: folds.get(new, new) for old, new in folds.items() if old != new}
+
+
+@cache
+def _fold_table() -> dict[int, str]:
+    return str.maketrans(folding())
+
+
+def simplified(text: str) -> str:
+    return text.translate(_fold_table())
 
 
 @cache
@@ -53,28 +62,45 @@ def dictionary(name: str) -> dict[str, tuple[int, str]]:
 
 
 @cache
+def listed(data: Path, *patterns: str) -> dict[str, float]:
+    """The words of some lists under `words/`, each with its count if it has one."""
+    paths = (path for pattern in patterns for path in sorted((data / "words").glob(pattern)))
+    lines = (line for path in paths for line in path.read_text("utf-8-sig").splitlines())
+    rows = (line.split("\t") for line in lines if line)
+    return {row[0]: float(row[1]) if len(row) > 1 else 0 for row in rows}
+
+
+@cache
 def raw_sentences(folder: Path) -> list[str]:
     """Mostly Chinese sentences in a fixed random order, without those that say little new.
 
-    The teacher's time is dear, and laws and manuals repeat themselves.
+    The teacher's time is dear, and laws, manuals and headlines repeat themselves.
     """
     sentences = {
         sentence: None
         for path in sorted(folder.glob("*.txt"))
         for sentence in _SENTENCE.findall(path.read_text("utf-8-sig"))
-        if 5 <= len(sentence) <= LONGEST and len(HAN.findall(sentence)) >= 0.6 * len(sentence)
+        if 4 <= len(sentence) <= LONGEST and len(HAN.findall(sentence)) >= 0.6 * len(sentence)
     }
-    rng, simplified = random.Random(0), str.maketrans(folding())
+    rng = random.Random(0)
     seen: Counter[str] = Counter()
     chosen = []
     for sentence in rng.sample(list(sentences), len(sentences)):
-        text = sentence.translate(simplified)
+        text = simplified(sentence)
         pairs = [text[at : at + 2] for at in range(len(text) - 1)]
-        if sum(seen[pair] < 10 for pair in pairs) >= 0.2 * len(pairs):
+        if sum(seen[pair] < 5 for pair in pairs) >= 0.3 * len(pairs):
             seen.update(pairs)
             chosen.append(sentence)
     rng.shuffle(chosen)
     return chosen
+
+
+def raw_text(*folders: Path) -> str:
+    """The distinct lines of the folders' files, simplified."""
+    texts = (
+        path.read_text("utf-8-sig") for folder in folders for path in sorted(folder.glob("*.txt"))
+    )
+    return "\n".join(dict.fromkeys(simplified("\n".join(texts)).split()))
 
 
 def bucket(value: float, bounds: Sequence[float]) -> int:

@@ -1,205 +1,247 @@
-"""The teacher: the first layers of BERT, tuned on People's Daily, scoring raw text.
+"""The teacher: a BiLSTM over BERT's frozen vectors and word-list matches, scoring raw text.
 
-It has one head per segmentation standard, and learns parts of speech on the side.
+It has a head for each segmentation standard, one for parts of speech and one for names.
 """
 
 import io
+import os
 import random
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 import torch
 from torch import Tensor, nn
-from transformers import AutoTokenizer, BertModel
 
+import names
 from cwsrs._io.writing import write_bytes
 from cwsrs.formats import Sentence
+from encoder import WIDTH, Encoder
 from hints import FOLDS, Hints
 from resources import LONGEST
 
-BERT = "google-bert/bert-base-chinese"
-LAYERS = 8
-# A frozen layer takes a third of the time of a tuned one.
-FROZEN = 3
-EPOCHS = 2
-HINT_DROPOUT = 0.1
-# BERT's vocabulary lacks these marks.
-SPELLING = str.maketrans("“”‘’—…", "「」『』-.")
+EPOCHS = 4
+BATCH_CHARACTERS = 1100
+UNITS = 192
+CHECKPOINT_STEPS = 200
+# A character is outside any name (0), or has one of four positions in a name of some kind.
+NAME_LABELS = 1 + 4 * len(names.KINDS)
 
 
 class Example(NamedTuple):
     text: str
     fold: int
-    # Per standard, whether a word ends at each character; under "tags", its part of speech.
+    # Per character: for each standard, whether a word ends; under "tags", the part of speech;
+    # under "names", a bit for each label that would be right. A corpus may lack some of these.
     targets: dict[str, list[int]]
 
 
 class Teacher(nn.Module):
-    def __init__(self, standards: Sequence[str], tags: int, hints: Hints) -> None:
+    def __init__(self, standards: Sequence[str], tags: int, hints: Hints, symbols: int) -> None:
         super().__init__()
-        # On a CPU, eager attention has the faster backward pass.
-        self.bert = BertModel.from_pretrained(
-            BERT,
-            num_hidden_layers=LAYERS,
-            add_pooling_layer=False,
-            hidden_dropout_prob=0.0,
-            attention_probs_dropout_prob=0.0,
-            attn_implementation="eager",
-        )
-        self.bert.embeddings.requires_grad_(False)
-        self.bert.encoder.layer[:FROZEN].requires_grad_(False)
-        width = self.bert.config.hidden_size
         self.hints = hints
-        self.hint_rows = nn.Linear(hints.rows, width, bias=False)
-        nn.init.zeros_(self.hint_rows.weight)
-        self.tagger = nn.Linear(width, tags)
-        self.heads = nn.ModuleDict(
-            {
-                name: nn.Sequential(nn.Linear(2 * width, 256), nn.GELU(), nn.Linear(256, 1))
-                for name in standards
-            }
-        )
-        self.vocabulary: dict[str, int] = AutoTokenizer.from_pretrained(BERT).get_vocab()
+        self.context = nn.Sequential(nn.LayerNorm(WIDTH), nn.Dropout(0.1), nn.Linear(WIDTH, 256))
+        self.symbols = nn.Embedding(symbols, 64)
+        self.hint_rows = nn.Embedding(hints.rows, 256)
+        nn.init.normal_(self.symbols.weight, std=0.1)
+        nn.init.normal_(self.hint_rows.weight, std=0.02)
+        self.dropout = nn.Dropout(0.15)
+        self.lstm = nn.LSTM(256 + 64, UNITS, 2, batch_first=True, bidirectional=True, dropout=0.15)
+        self.ends = nn.Sequential(nn.Linear(4 * UNITS, 128), nn.GELU())
+        self.heads = nn.ModuleDict({name: nn.Linear(128, 1) for name in standards})
+        self.tagger = nn.Linear(2 * UNITS, tags)
+        self.names = nn.Linear(2 * UNITS, NAME_LABELS)
 
-    def forward(self, examples: Sequence[Example]) -> tuple[dict[str, Tensor], Tensor]:
-        """Per standard, the logit that a word ends at each character; and its tags' logits."""
-        vocabulary = self.vocabulary
-        ids = np.zeros((len(examples), max(len(e.text) for e in examples) + 2), np.int64)
-        flags = torch.zeros((*ids.shape, self.hints.rows), dtype=torch.bfloat16)
-        found = []
-        for row, (text, fold, _) in enumerate(examples):
-            spelt = text.translate(self.hints.narrow).translate(SPELLING)
-            symbols = ["[CLS]", *map(str.lower, spelt), "[SEP]"]
-            ids[row, : len(symbols)] = [vocabulary.get(s, vocabulary["[UNK]"]) for s in symbols]
-            found += [(row, at + 1, hint) for at, hint in self.hints.find(text, fold)]
-        places = torch.tensor(found, dtype=torch.int64).reshape(-1, 3)
+    def matches(self, batch: Sequence[Example]) -> np.ndarray:
+        """Pairs of a position in the flattened batch and a row of `hint_rows`."""
+        stride = len(batch[0].text) + 2
+        found = [
+            (row * stride + at + 1, hint)
+            for row, (text, fold, _) in enumerate(batch)
+            for at, hint in self.hints.find(text, fold)
+        ]
+        return np.array(found, np.int32).reshape(-1, 2)
+
+    def forward(self, ids: Tensor, states: np.ndarray, matches: np.ndarray) -> dict[str, Tensor]:
+        """Each head's logits at each character of texts of one length."""
+        pairs = torch.from_numpy(matches).long()
         if self.training:
-            places = places[torch.rand(len(places)) >= HINT_DROPOUT]
-        flags[places.unbind(1)] = 1
-
-        symbol_ids = torch.from_numpy(ids)
-        padding = (symbol_ids == 0)[:, None, None, :].to(torch.bfloat16) * -1e4
-        states = self.bert.embeddings(symbol_ids)
-        for depth, layer in enumerate(self.bert.encoder.layer):
-            states = layer(states + self.hint_rows(flags) if depth == FROZEN else states, padding)
-        gaps = torch.cat([states[:, 1:-1], states[:, 2:]], -1)
-        ends = {name: head(gaps)[..., 0].float() for name, head in self.heads.items()}
-        return ends, self.tagger(states[:, 1:-1]).float()
-
-    def score(self, texts: Sequence[str]) -> dict[str, npt.NDArray[np.uint8]]:
-        """Per standard, the chance in 255ths that a word ends at each character of the texts."""
-        examples = [Example(text, FOLDS, {}) for text in texts]
-        starts = [0, *accumulate(map(len, texts))]
-        scores = {name: np.zeros(starts[-1], np.uint8) for name in self.heads}
-        with torch.inference_mode():
-            for batch in _batches(examples):
-                ends, _ = self([examples[i] for i in batch])
-                for name, logits in ends.items():
-                    rows = (logits.sigmoid() * 255).round().numpy()
-                    for index, row in zip(batch, rows, strict=True):
-                        scores[name][starts[index] : starts[index + 1]] = row[: len(texts[index])]
-        return scores
+            pairs = pairs[torch.rand(len(pairs)) >= 0.1]
+        inputs = self.context(torch.from_numpy(states).float())
+        hinted = inputs.flatten(0, 1).index_add(0, pairs[:, 0], self.hint_rows(pairs[:, 1]))
+        inputs = torch.cat([hinted.view_as(inputs), self.symbols(ids)], -1)
+        outputs = self.dropout(self.lstm(self.dropout(inputs))[0])
+        own = outputs[:, 1:-1]
+        gaps = self.ends(torch.cat([own, outputs[:, 2:]], -1))
+        ends = {name: head(gaps)[..., 0] for name, head in self.heads.items()}
+        return ends | {"tags": self.tagger(own), "names": self.names(own)}
 
 
 def _batches(examples: Sequence[Example]) -> Iterator[list[int]]:
-    """Indices of examples of like length, about 1,800 characters a batch."""
-    batch: list[int] = []
-    for index in sorted(range(len(examples)), key=lambda i: len(examples[i].text)):
-        batch.append(index)
-        if len(batch) * (len(examples[index].text) + 2) >= 1800:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+    """Indices of examples of one length and one corpus, so that nothing needs padding."""
+
+    def kind(index: int) -> tuple[int, int]:
+        return len(examples[index].text), len(examples[index].targets)
+
+    order = random.Random(0).sample(range(len(examples)), len(examples))
+    for (length, _), alike in groupby(sorted(order, key=kind), key=kind):
+        indices = list(alike)
+        count = -(-len(indices) * (length + 2) // BATCH_CHARACTERS)
+        yield from (indices[first::count] for first in range(count))
+
+
+def _on_all_cores(work: Callable[[Any], object], items: Iterable[Any]) -> None:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(work, items))
+
+
+def _name_labels(length: int, spans: Iterable[names.Span], outside: int) -> list[int]:
+    labels = [outside] * length
+    for start, end, tag in spans:
+        if tag == "j":  # An abbreviation, such as 北大 or 环保, may or may not be a name.
+            labels[start:end] = [(1 << NAME_LABELS) - 1] * (end - start)
+        elif tag in names.KINDS:
+            first = 1 + 4 * names.KINDS.index(tag)
+            for at in range(start, end):
+                labels[at] = 1 << (first + 2 * (at == start) + (at == end - 1))
+    return labels
+
+
+def _sentences(text: str, fold: int, targets: Mapping[str, list[int]]) -> Iterator[Example]:
+    start = 0
+    for stop in range(1, len(text) + 1):
+        closes = text[stop - 1] in "。！？；" and text[stop : stop + 1] not in "”）"
+        pause = text[stop - 1] in "，、" and stop - start > 50
+        if closes or pause or stop == len(text) or stop - start == LONGEST:
+            own = {name: values[start:stop] for name, values in targets.items()}
+            yield Example(text[start:stop], fold, own)
+            start = stop
 
 
 def _examples(
-    corpora: Mapping[str, Sequence[Sentence]], tags: Sequence[str], hints: Hints
+    standards: Mapping[str, Sequence[Sentence]], tags: Sequence[str], bio: Path, hints: Hints
 ) -> Iterator[Example]:
-    """The common text of the corpora in sentences, with word ends and the first corpus's tags."""
-    for number, lines in enumerate(zip(*corpora.values(), strict=True)):
-        text = "".join(lines[0].words)
+    """The standards segment one text. Tags and names are those of the last."""
+    for number, lines in enumerate(zip(*standards.values(), strict=True)):
         targets = {
             name: [int(at == len(word) - 1) for word in line.words for at in range(len(word))]
-            for name, line in zip(corpora, lines, strict=True)
+            for name, line in zip(standards, lines, strict=True)
         }
-        tagged = zip(lines[0].words, lines[0].tags or (), strict=True)
+        text, last = "".join(lines[-1].words), lines[-1]
+        tagged = zip(last.words, last.tags or (), strict=True)
         targets["tags"] = [tags.index(tag) for word, tag in tagged for _ in word]
-        start = 0
-        for stop in range(1, len(text) + 1):
-            closes = text[stop - 1] in "。！？；" and text[stop : stop + 1] not in "”）"
-            pause = text[stop - 1] in "，、" and stop - start > 80
-            if closes or pause or stop == len(text) or stop - start == LONGEST:
-                own = {name: values[start:stop] for name, values in targets.items()}
-                yield Example(text[start:stop], hints.fold(number), own)
-                start = stop
+        targets["names"] = _name_labels(len(text), names.spans(last), outside=1)
+        yield from _sentences(text, hints.fold(number), targets)
+    # This corpus does not mark the names that are `nz`.
+    outside = 1 | 0b1111 << (1 + 4 * names.KINDS.index("nz"))
+    for text, spans in names.read_bio(bio):
+        yield from _sentences(text, FOLDS, {"names": _name_labels(len(text), spans, outside)})
 
 
-def _loss(teacher: Teacher, batch: Sequence[Example]) -> Tensor:
-    def gold(name: str) -> Tensor:
-        return torch.tensor([value for example in batch for value in example.targets[name]])
+def _loss(logits: Mapping[str, Tensor], batch: Sequence[Example]) -> Tensor:
+    loss = torch.zeros(())
+    for name in batch[0].targets:
+        gold, own = torch.tensor([example.targets[name] for example in batch]), logits[name]
+        if name == "names":
+            wrong = (gold[..., None] >> torch.arange(NAME_LABELS)) & 1 == 0
+            loss += (own.logsumexp(-1) - own.masked_fill(wrong, -1e4).logsumexp(-1)).sum()
+        elif name == "tags":
+            loss += 0.5 * nn.functional.cross_entropy(own.mT, gold, reduction="sum")
+        else:
+            binary = nn.functional.binary_cross_entropy_with_logits
+            loss += binary(own, gold.float(), reduction="sum")
+    return loss / BATCH_CHARACTERS
 
-    ends, tags = teacher(batch)
-    lengths = torch.tensor([len(example.text) for example in batch])
-    real = torch.arange(int(lengths.max())) < lengths[:, None]
-    loss = 0.2 * nn.functional.cross_entropy(tags[real], gold("tags"))
-    for name, logits in ends.items():
-        loss += nn.functional.binary_cross_entropy_with_logits(logits[real], gold(name).float())
-    return loss
+
+def _save(path: Path, save: Callable[[io.BytesIO], object]) -> None:
+    save(file := io.BytesIO())
+    write_bytes(path, file.getvalue())
 
 
-def _train(teacher: Teacher, examples: Sequence[Example]) -> None:
-    """The passes run in bfloat16; the optimiser keeps weights of its own in float32."""
-    batches = list(_batches(examples))
-    rng = random.Random(0)
-    plan = [batch for _ in range(EPOCHS) for batch in rng.sample(batches, len(batches))]
-    weights = {name: w for name, w in teacher.named_parameters() if w.requires_grad}
-    exact = {name: weight.detach().float() for name, weight in weights.items()}
-    groups = [
-        {"params": [weight], "lr": 1.2e-4 if name.startswith("bert.") else 1e-3}
-        for name, weight in exact.items()
-    ]
-    optimiser = torch.optim.AdamW(groups, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 100, 1 - step / len(plan))
-    )
-    for weight in exact.values():
-        weight.grad = torch.zeros_like(weight)
-    began, recent = time.monotonic(), 0.0
-    teacher.train()
-    for step, batch in enumerate(plan, 1):
-        loss = _loss(teacher, [examples[i] for i in batch])
-        slopes = torch.autograd.grad(loss, list(weights.values()))
-        with torch.no_grad():
-            for weight, slope in zip(exact.values(), slopes, strict=True):
-                weight.grad.copy_(slope)
+class Trained:
+    """The teacher, trained or read back from `work`. A run that was stopped resumes."""
+
+    def __init__(
+        self,
+        standards: Mapping[str, Sequence[Sentence]],
+        tags: Sequence[str],
+        bio: Path,
+        data: Path,
+        work: Path,
+    ) -> None:
+        torch.manual_seed(0)
+        torch.set_num_threads(1)
+        hints = Hints([line.words for line in next(iter(standards.values()))], data)
+        self.encoder = Encoder()
+        self.teacher = Teacher(list(standards), len(tags), hints, len(self.encoder.vocabulary))
+        if not (path := work / "teacher.pt").exists():
+            self._train(list(_examples(standards, tags, bio, hints)), work)
+            _save(path, lambda file: torch.save(self.teacher.state_dict(), file))
+        self.teacher.load_state_dict(torch.load(path, weights_only=True))
+        self.teacher.eval()
+
+    def _inputs(self, batch: Sequence[Example]) -> tuple[Tensor, np.ndarray, np.ndarray]:
+        ids = self.encoder.ids([example.text for example in batch])
+        return ids, self.encoder.states(ids), self.teacher.matches(batch)
+
+    def _train(self, examples: Sequence[Example], work: Path) -> None:
+        batches = [[examples[i] for i in batch] for batch in _batches(examples)]
+        paths = [work / "inputs" / f"{number}.npz" for number in range(len(batches))]
+        paths[0].parent.mkdir(exist_ok=True)
+
+        def encode(number: int) -> None:
+            if not paths[number].exists():
+                inputs = self._inputs(batches[number])
+                _save(paths[number], lambda file: np.savez(file, *inputs))
+
+        print(f"encoding {len(batches)} batches", flush=True)
+        _on_all_cores(encode, range(len(batches)))
+
+        # The corpus of names alone is small, so it comes twice an epoch.
+        epoch = [*range(len(batches))]
+        epoch += [number for number in epoch if len(batches[number][0].targets) == 1]
+        rng = random.Random(0)
+        plan = [number for _ in range(EPOCHS) for number in rng.sample(epoch, len(epoch))]
+        teacher, checkpoint, done, recent = self.teacher, work / "checkpoint.pt", 0, 0.0
+        optimiser = torch.optim.AdamW(teacher.parameters(), weight_decay=0.05, fused=True)
+        if checkpoint.exists():
+            done, weights, moments = torch.load(checkpoint, weights_only=True)
+            teacher.load_state_dict(weights)
+            optimiser.load_state_dict(moments)
+        for step, number in enumerate(plan[done:], done + 1):
+            torch.manual_seed(step)
+            optimiser.param_groups[0]["lr"] = 2.5e-3 * min(step / 150, 1 - step / len(plan))
+            ids, states, matches = np.load(paths[number]).values()
+            loss = _loss(teacher(torch.from_numpy(ids), states, matches), batches[number])
+            optimiser.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
             optimiser.step()
-            for name, weight in weights.items():
-                weight.copy_(exact[name])
-        schedule.step()
-        recent += loss.item() / 50
-        if step % 50 == 0:
-            seconds = time.monotonic() - began
-            print(f"teacher {step}/{len(plan)}: loss {recent:.4f}, {seconds:.0f} s", flush=True)
-            recent = 0.0
+            recent += loss.item() / CHECKPOINT_STEPS
+            if step % CHECKPOINT_STEPS == 0:
+                state = step, teacher.state_dict(), optimiser.state_dict()
+                _save(checkpoint, lambda file, state=state: torch.save(state, file))
+                print(f"teacher {step}/{len(plan)}: loss {recent:.4f}", flush=True)
+                recent = 0.0
 
+    def score(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
+        """For each character of the texts, end to end: each head's probabilities in 255ths."""
+        examples = [Example(text, FOLDS, {}) for text in texts]
+        starts = [0, *accumulate(map(len, texts))]
+        widths = {"tags": (self.teacher.tagger.out_features,), "names": (NAME_LABELS,)}
+        widths |= dict.fromkeys(self.teacher.heads, ())
+        scores = {name: np.zeros((starts[-1], *width), np.uint8) for name, width in widths.items()}
 
-def tuned(corpora: Mapping[str, Sequence[Sentence]], path: Path) -> Teacher:
-    """The teacher, trained on corpora that segment one text, or read back from `path`."""
-    torch.manual_seed(0)
-    first = next(iter(corpora.values()))
-    tags = sorted({tag for line in first for tag in line.tags or ()})
-    hints = Hints([line.words for line in first])
-    teacher = Teacher(list(corpora), len(tags), hints).to(torch.bfloat16)
-    if path.exists():
-        teacher.load_state_dict(torch.load(path, weights_only=True))
-    else:
-        _train(teacher, list(_examples(corpora, tags, hints)))
-        torch.save(teacher.state_dict(), file := io.BytesIO())
-        write_bytes(path, file.getvalue())
-    return teacher.eval()
+        def score(batch: list[int]) -> None:
+            with torch.inference_mode():
+                heads = self.teacher(*self._inputs([examples[i] for i in batch]))
+            for name, logits in heads.items():
+                rows = (logits.softmax(-1) if widths[name] else logits.sigmoid()) * 255
+                for index, row in zip(batch, rows.round().numpy(), strict=True):
+                    scores[name][starts[index] : starts[index + 1]] = row
+
+        _on_all_cores(score, _batches(examples))
+        return scores

@@ -348,3 +348,19 @@ def test_bad_requests_fail_before_training(corpus, options, error, cause, tmp_pa
     with pytest.raises(error, match=cause):
         trained(corpus, tmp_path, progress=True, **options)
     assert "epoch" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("length", [300, 4000, 9000, 20_000])
+def test_no_part_of_an_overlong_token_is_an_entity(coarse, length):
+    text = "北京" + "a" * length + "大学"
+    assert set(coarse.entities(text)) <= set(coarse.tokenize(text, pos=True))
+
+
+def test_a_user_word_with_a_finer_tag_of_a_name_is_an_entity(model):
+    segmenter = Segmenter(model, user_words=[("南京理工大学", "ntu")])
+    assert segmenter.entities(TEXT)[1] == ("南京理工大学", 3, 9, "ntu")
+
+
+def test_the_parts_of_a_name_that_the_user_splits_keep_their_tags(model):
+    segmenter = Segmenter(model, coarse=True, user_words=[Split("南京理工大学")])
+    assert ("南京", "ns") in segmenter.tag(TEXT)

@@ -112,7 +112,7 @@ class Segmenter:
         return self._engine.terms(text, search, stop_words)
 
     def entities(self, text: str) -> list[TaggedToken]:
-        """The people (`nr`), places (`ns`), organisations (`nt`) and other names (`nz`) in `text`."""
+        """The people (`nr`), places (`ns`), organisations (`nt`) and other names (`nz`)."""
         return self._engine.entities(text)
 
     def entities_batch(

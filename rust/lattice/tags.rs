@@ -27,11 +27,13 @@ pub struct TagSet {
 }
 
 impl TagSet {
+    #[inline]
     pub const fn tags(self) -> usize {
         4 * self.labels
     }
 
     /// The number of openers, which is also that of closers.
+    #[inline]
     pub(super) fn edges(self) -> usize {
         2 * self.labels
     }
@@ -40,20 +42,24 @@ impl TagSet {
         self.edges() * (1 + self.edges()) + self.tags()
     }
 
+    #[inline]
     pub(super) fn opener(index: usize) -> usize {
         index / 2 * 4 + STARTS + index % 2 * ENDS
     }
 
+    #[inline]
     pub(super) fn closer(index: usize) -> usize {
         index / 2 * 4 + ENDS + index % 2 * STARTS
     }
 
     /// The scores from closer number `closer` to every opener.
+    #[inline]
     pub(super) fn across(self, closer: usize) -> std::ops::Range<usize> {
         self.edges() * (1 + closer)..self.edges() * (2 + closer)
     }
 
     /// Where the score of `from` (`None` before the sentence) followed by `to` is, if it can be.
+    #[inline]
     pub fn transition(self, from: Option<usize>, to: usize) -> Option<usize> {
         let opener = to / 4 * 2 + to % 2;
         match (from, to & STARTS != 0) {
@@ -66,6 +72,7 @@ impl TagSet {
         }
     }
 
+    #[inline]
     pub(super) fn within(self) -> usize {
         self.edges() * (1 + self.edges())
     }

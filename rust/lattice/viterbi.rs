@@ -12,6 +12,7 @@ pub struct Viterbi {
     bounds: Vec<(f32, f32)>,
 }
 
+#[inline(always)]
 fn argmax(count: usize, score: impl Fn(usize) -> f32) -> usize {
     let better = |(best, top): (usize, f32), index| match score(index) {
         score if score > top => (index, score),
@@ -22,6 +23,8 @@ fn argmax(count: usize, score: impl Fn(usize) -> f32) -> usize {
 
 impl Viterbi {
     /// Write the best path to `path`. It is valid whatever the scores are, NaN included.
+    // Inlined so that the loops unroll where the tag set is a constant.
+    #[inline(always)]
     pub fn decode(
         &mut self,
         set: TagSet,
@@ -57,6 +60,7 @@ impl Viterbi {
         path[0] |= STARTS as u16;
     }
 
+    #[inline(always)]
     fn forward(&mut self, set: TagSet, scores: &[f32], transitions: &[f32]) {
         let (tags, edges) = (set.tags(), set.edges());
         let within = &transitions[set.within()..];

@@ -7,8 +7,8 @@ use crate::text::fold;
 
 /// The most words that a phrase is looked for in.
 const MOST_WORDS: usize = 4;
-const FILTER_BITS: u32 = 22;
-const DIRECTORY_BITS: u32 = 16;
+const FILTER_BITS: u32 = 16;
+const DIRECTORY_BITS: u32 = 17;
 
 /// What the lists say of a phrase.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -101,7 +101,8 @@ pub struct PhraseMatch {
 }
 
 pub struct PhraseIndex {
-    /// A bit for the top bits of each key. It is small enough to stay in cache, and most lookups fail.
+    /// A Bloom filter, with all the bits of a key in one word. It is small enough to stay in cache,
+    /// and most lookups fail.
     filter: Vec<u64>,
     /// Where the entries with each value of the top bits start.
     directory: Vec<u32>,
@@ -145,12 +146,20 @@ fn top(key: u64, bits: u32) -> usize {
     (key >> (64 - bits)) as usize
 }
 
+/// A key's word in the filter, and its bits there.
+#[inline]
+fn filter_bits(key: u64) -> (usize, u64) {
+    let bit = |number: u32| 1 << (top(key, FILTER_BITS + 6 * number) % 64);
+    (top(key, FILTER_BITS), bit(1) | bit(2) | bit(3))
+}
+
 impl PhraseIndex {
     pub fn new(phrases: &Phrases) -> Self {
         let (mut filter, mut directory) =
-            (vec![0; 1 << FILTER_BITS >> 6], vec![0; (1 << DIRECTORY_BITS) + 1]);
+            (vec![0; 1 << FILTER_BITS], vec![0; (1 << DIRECTORY_BITS) + 1]);
         for &entry in &phrases.0 {
-            filter[top(entry, FILTER_BITS) / 64] |= 1 << (top(entry, FILTER_BITS) % 64);
+            let (word, bits) = filter_bits(entry);
+            filter[word] |= bits;
             directory[top(entry, DIRECTORY_BITS) + 1] += 1;
         }
         (1..directory.len()).for_each(|index| directory[index] += directory[index - 1]);
@@ -171,9 +180,9 @@ impl PhraseIndex {
         for start in 0..words.len() {
             let (mut hash, mut end) = (words[start].0, start + 1);
             loop {
-                let bit = top(hash.key(), FILTER_BITS);
-                if self.filter[bit / 64] >> (bit % 64) & 1 != 0 {
-                    prefetch(entries(hash.key()).as_ptr());
+                let (word, bits) = filter_bits(hash.key());
+                if self.filter[word] & bits == bits {
+                    prefetch(&self.directory[top(hash.key(), DIRECTORY_BITS)]);
                     candidates.push((hash.key(), start..end));
                 }
                 match words.get(end) {
@@ -185,6 +194,8 @@ impl PhraseIndex {
                 end += 1;
             }
         }
+        // Each pass asks for what the next reads, so that the cache misses overlap.
+        candidates.iter().for_each(|&(key, _)| prefetch(entries(key).as_ptr()));
         found.clear();
         found.extend(candidates.drain(..).filter_map(|(key, words)| {
             let entry =

@@ -13,7 +13,7 @@ use super::network::{Network, Shape};
 use super::stored::{FORMAT_VERSION, StoredModel};
 use super::tagger::StoredTagger;
 use crate::error::{Error, Result, ensure};
-use crate::kernel::Aligned;
+use crate::kernel::{Aligned, prefer_huge_pages};
 use crate::lexicon::{LONGEST, Lexicon, Phrases, Source, Strings};
 use crate::text::Vocabulary;
 
@@ -94,6 +94,7 @@ impl<'a> Reader<'a> {
         let tensor = self.tensor::<T>(name)?;
         ensure!(tensor.shape().len() == 1, Model, "tensor {name} is not a list");
         let mut values = vec![T::default(); tensor.data().len() / size_of::<T>()];
+        prefer_huge_pages(&mut values);
         T::from_bytes(tensor.data(), &mut values);
         Ok(values)
     }

@@ -85,7 +85,7 @@ impl NameFinder {
             64 => with_ops!(kernel, |ops| self.score(ops, 64, sentence, search)),
             width => with_ops!(kernel, |ops| self.score(ops, width, sentence, search)),
         }
-        self.decode(&stored.network.transitions, search);
+        with_ops!(kernel, |_ops| self.decode(&stored.network.transitions, search));
 
         let (first, names) = (compounds.len(), &search.names);
         let tokens =
@@ -185,6 +185,7 @@ impl NameFinder {
     }
 
     /// Run Viterbi over each stretch of doubtful words, between two that are outside.
+    #[inline(always)]
     fn decode(&self, transitions: &[f32], search: &mut NameSearch) {
         let NameSearch { joins, doubtful, floats, viterbi, path, names, .. } = search;
         let scale = self.network.quantised.output.one.recip();

@@ -1,6 +1,7 @@
 //! The network over characters: from their ids to the scores of their tags, or of their gaps.
 
 use std::ops::Range;
+use std::panic::resume_unwind;
 
 use super::quantised::Quantised;
 use crate::kernel::{Aligned, Kernel, MAX_POSITIONS, Ops, Simd, with_ops};
@@ -57,7 +58,10 @@ impl Sizes {
 impl Scorer {
     /// With `gaps` it scores gaps, if the model is such that those say all.
     pub fn new(model: &StoredModel, kernel: Kernel, gaps: bool) -> Self {
-        let mut network = Quantised::new(&model.network, &model.lexicon, kernel);
+        let (mut network, index) = side_by_side(
+            || Quantised::new(&model.network, &model.lexicon, kernel),
+            || Index::new(&model.lexicon, kernel),
+        );
         let (table, width) = (model.network.shape.tables[0], network.width);
         // A start symbol is only ever read to the left of a character. Giving it the stop symbol's
         // rows on the right lets one separator end a run and begin the next.
@@ -67,7 +71,7 @@ impl Scorer {
         };
         network.rows.copy_within(right_half(STOP), right_half(START).start);
         Self {
-            index: Index::new(&model.lexicon, kernel),
+            index,
             scores_gaps: gaps && model.network.scores_only_gaps(),
             window: table.window,
             last_id: table.rows.try_into().unwrap_or(u16::MAX),
@@ -191,6 +195,19 @@ impl Scorer {
         }
         &mut units[own..][..block.len().next_multiple_of(4) * width]
     }
+}
+
+/// Run `second` on a thread of its own, if the system gives one. No thread outlives the call, so a
+/// process may fork afterwards.
+fn side_by_side<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, &second);
+        let first = first();
+        match thread {
+            Ok(thread) => (first, thread.join().unwrap_or_else(|panic| resume_unwind(panic))),
+            Err(_) => (first, second()),
+        }
+    })
 }
 
 /// Copy the runs into `packed`, and append where each starts among the positions. Returns how many

@@ -9,6 +9,10 @@ use super::user_words::{Rule, UserWords};
 use crate::predict::Compound;
 use crate::rules::Gap;
 
+/// In characters. Anything longer is noise, and may be only the start of a token that goes on in the
+/// next piece.
+const LONGEST_COMPOUND: usize = 256;
+
 /// The names and terms of a piece, and scratch space for finding and joining them.
 #[derive(Default)]
 pub struct Compounds {
@@ -54,33 +58,36 @@ impl Compounds {
         self.banned.sort_unstable_by_key(|span| (span.start, span.end));
     }
 
-    /// Make each compound one token with its tag. Only those keep the tag of a name.
+    /// Make each compound one token with its tag. No other token keeps the tag of a name, unless it
+    /// is part of a compound that the user has split.
     pub fn join(&mut self, tags: &Tags, tokens: &mut Spans) {
         let Self { found, banned, parts, joined, .. } = self;
-        tokens.tags.iter_mut().for_each(|tag| *tag = tags.outside_names(*tag));
+        let copy_outside_names = |joined: &mut Spans, indices: Range<usize>| {
+            let first = joined.len();
+            joined.extend_from(tokens, indices);
+            joined.tags[first..].iter_mut().for_each(|tag| *tag = tags.outside_names(*tag));
+        };
         parts.clear();
         joined.clear();
         let mut done = 0;
         for Compound { tokens: own, name } in found.iter() {
             let span = tokens.get(own.start).start..tokens.get(own.end - 1).end;
-            let is_banned = || {
-                banned
-                    .binary_search_by_key(&(span.start, span.end), |span| (span.start, span.end))
-                    .is_ok()
-            };
-            if own.start < done || own.len() > 1 && is_banned() {
+            if own.start < done || span.len() > LONGEST_COMPOUND {
                 continue;
             }
-            joined.extend_from(tokens, done..own.start);
+            copy_outside_names(joined, done..own.start);
+            done = own.end;
+            let key = |span: &Range<usize>| (span.start, span.end);
+            if own.len() > 1 && banned.binary_search_by_key(&key(&span), key).is_ok() {
+                joined.extend_from(tokens, own.clone());
+                continue;
+            }
             joined.push(span, Some(tags.of_compound(*name).unwrap_or(tokens.tags[own.end - 1])));
             if own.len() > 1 {
                 parts.extend(own.clone().map(|part| tokens.starts[part]..tokens.ends[part]));
             }
-            done = own.end;
         }
-        if done > 0 {
-            joined.extend_from(tokens, done..tokens.len());
-            std::mem::swap(tokens, joined);
-        }
+        copy_outside_names(joined, done..tokens.len());
+        std::mem::swap(tokens, joined);
     }
 }

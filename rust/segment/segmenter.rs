@@ -220,6 +220,10 @@ impl Segmenter {
         tokens: &mut Spans,
     ) -> Result<()> {
         self.segment_piece(piece.as_piece(), request, scratch);
+        if piece.continues && request.only_names {
+            // The end of a token that is too long to be a name.
+            scratch.draft.tokens.retain(|token| token.start > 0);
+        }
         let first = tokens.len();
         tokens.append(&scratch.draft.tokens, piece.offset)?;
         if piece.continues {

@@ -36,6 +36,12 @@ pub struct Tags {
     /// The tags of the kinds of name, if the model finds names; and its tag for a common noun.
     of_names: Option<[u16; NAME_TAGS.len()]>,
     noun: Option<u16>,
+    /// By tag, whether it is that of a kind of name, or a finer one such as `ntu`.
+    are_of_names: Vec<bool>,
+}
+
+fn is_of_a_name(tag: &str) -> bool {
+    NAME_TAGS.iter().any(|kind| tag.starts_with(kind))
 }
 
 impl Tags {
@@ -54,8 +60,9 @@ impl Tags {
         let noun =
             ["n", "NN", "NOUN"].iter().find_map(|name| labels.iter().position(|own| own == name));
         let noun = noun.map(|tag| tag as u16);
+        let are_of_names = names.iter().map(|name| is_of_a_name(name)).collect();
         let mut tags =
-            Self { names, of_the_model: labels.len(), ids, by_shape, of_names: None, noun };
+            Self { names, of_the_model: labels.len(), ids, by_shape, of_names: None, noun, are_of_names };
         if model.names.is_some() {
             tags.of_names = Some(NAME_TAGS.map(|name| tags.add(name)));
         }
@@ -66,14 +73,14 @@ impl Tags {
     fn add(&mut self, name: &str) -> u16 {
         *self.ids.entry(name.to_owned()).or_insert_with(|| {
             self.names.push(name.to_owned());
+            self.are_of_names.push(is_of_a_name(name));
             self.names.len() as u16 - 1
         })
     }
 
     #[inline]
     pub fn is_of_a_name(&self, tag: u16) -> bool {
-        self.of_names
-            .is_some_and(|tags| tags.iter().fold(false, |found, &own| found | (own == tag)))
+        self.are_of_names.get(usize::from(tag)) == Some(&true)
     }
 
     /// The tag for a word that the name finder has put in no name.

@@ -255,7 +255,8 @@ impl Trainer {
         Ok(())
     }
 
-    /// Run every epoch of every stage, and return the content of the model's file.
+    /// Run every epoch of the segmenter and the tagger, and return the content of the model's file.
+    /// A name finder learns from their output, so it takes [`Self::start_names`].
     pub fn finish(mut self) -> Result<Vec<u8>> {
         loop {
             for _ in 0..self.settings.epochs {
