@@ -67,8 +67,8 @@ fn work_out_for_matching(code: u32) -> u32 {
 }
 
 fn simplified(code: u32) -> u32 {
-    /// OpenCC's traditional characters, each with its simplified form, sorted. The recipe of the
-    /// bundled model writes the file.
+    /// OpenCC's traditional characters, each with its simplified form, sorted.
+    /// `recipes/simplified.py` writes the file.
     static PAIRS: LazyLock<Vec<[char; 2]>> = LazyLock::new(|| {
         let characters = include_str!("simplified.txt").chars().filter(|c| !c.is_ascii());
         characters.collect::<Vec<_>>().as_chunks().0.to_vec()
