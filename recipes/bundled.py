@@ -71,9 +71,11 @@ class Recipe:
 
     @cached_property
     def new_words(self) -> set[str]:
-        return self.lists.lettered_words() | mining.new_words(
+        old_text = "\n".join("".join(sentence.words) for sentence in self.corpus)
+        listed = self.lists.lettered_words() | self.lists.rare_terms(set(old_text))
+        return listed | mining.new_words(
             ((scored, teacher_labels.sentence(scored, self.tags)) for scored in self.modern),
-            "\n".join("".join(sentence.words) for sentence in self.corpus),
+            old_text,
             set(self.lists.read("cedict_simplified.txt")),
             self.lists.read("cedict_slang.txt"),
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from functools import cached_property
 from pathlib import Path
 
@@ -64,9 +64,17 @@ class Lists:
 
     def lettered_words(self) -> set[str]:
         """Words in use that start with a letter, such as A股 and T恤."""
-        words = self.used("cedict_simplified.txt", "wik*_titles.txt", times=3)
-        words += [word for word in dictionary("cutword") if self.uses[word] >= 10]
+        words = self.used("cedict_simplified.txt", times=3)
+        words += [word for word, (count, _) in dictionary("cutword-union").items() if count >= 50]
         return {word for word in words if re.fullmatch(f"[A-Z]{HAN.pattern}", word)}
+
+    def rare_terms(self, known_characters: Set[str]) -> set[str]:
+        """Short terms with a character that the corpus lacks, so that the list is all there is to
+        go by. Those that are two words (瘢痕组织) are left out."""
+        terms = (word for word in self.read(*FIELDS) if len(word) <= 4 and mining.is_han(word))
+        words = set(self.read("cedict_simplified.txt"))
+        unbroken = (term for term in terms if not (term[:2] in words and term[2:] in words))
+        return {term for term in unbroken if not set(term) <= known_characters}
 
     def interjections(self) -> set[str]:
         """cutword's have names among them, so only those with the radical 口 count."""

@@ -27,10 +27,10 @@ def occurrences(text: str, strings: Container[str], lengths: Iterable[int]) -> C
 
 
 def _short_runs(bounds: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """The first and last bound of each run of words that has two or three characters in all."""
+    """The first and last bound of each run of words that has two to four characters in all."""
     for first in range(len(bounds)):
-        for last in range(first + 1, min(first + 4, len(bounds))):
-            if 2 <= bounds[last] - bounds[first] <= 3:
+        for last in range(first + 1, min(first + 5, len(bounds))):
+            if 2 <= bounds[last] - bounds[first] <= 4:
                 yield first, last
 
 
@@ -42,17 +42,18 @@ def new_words(
 ) -> set[str]:
     """Words such as 官宣 and 点赞, which the teacher cuts up since its corpus predates them.
 
-    None is in use in `old_text`. Each is listed as slang, or is two characters of recent text that
-    the teacher hesitates to part: a little if the dictionary has them, and much if not.
+    None is in use in `old_text`. Each is listed as slang, or is a few characters of recent text
+    that the teacher hesitates to part: a little if the dictionary has them, and much if not.
     """
     joins: defaultdict[str, list[int]] = defaultdict(list)
     for scored, sentence in recent:
         bounds, text, tags = scored.bounds(), simplified(scored.text), sentence.tags or ()
         for first, last in _short_runs(bounds):
-            if bounds[last] - bounds[first] == 2:
+            start, end = bounds[first], bounds[last]
+            if end - start == 2 or (end - start == 3 and text[start:end] in dictionary):
                 free = last > first + 1 and not FUNCTION_TAGS.isdisjoint(tags[first:last])
-                chance = 0 if free else 255 - int(scored.ends[bounds[first]])
-                joins[text[bounds[first] : bounds[last]]].append(chance)
+                chance = 0 if free else 255 - int(scored.ends[start : end - 1].max())
+                joins[text[start:end]].append(chance)
     found = {
         word
         for word, chances in joins.items()
@@ -101,6 +102,9 @@ def collocations(tagged: Iterable[Sequence[tuple[str, str]]]) -> set[str]:
 
 def is_term(tagged: Sequence[tuple[str, str]]) -> bool:
     """Whether a listed phrase, tagged by itself, is a term: not 一张, 不知道 or 打电话."""
-    (first, tag), tags = tagged[0], {tag for _, tag in tagged}
-    is_verb_phrase = tag == "v" and len(first) == 1 and len(tagged) == 2
-    return len(tagged) == 1 or not (is_verb_phrase or tags & (FUNCTION_TAGS - {"m", "w"}))
+    tags = [tag for _, tag in tagged]
+    is_verb_phrase = tags[0] == "v" and len(tagged[0][0]) == 1 and len(tags) == 2
+    has_function_word = ("m", "q") in pairwise(tags) or not FUNCTION_TAGS.isdisjoint(
+        set(tags) - set("mqw")
+    )
+    return len(tags) == 1 or not (is_verb_phrase or has_function_word)

@@ -93,13 +93,14 @@ impl NameFinder {
         compounds.extend(
             names.iter().map(|(words, kind)| Compound { tokens: tokens(words), name: Some(*kind) }),
         );
-        // A term is no part of a name, and hides no person, place or organisation.
+        // A term is no part of a name. It may hold one, but does not start with a person, place or
+        // organisation: 中国 stays a place in 中国象棋, while 碳中和 has none.
         let fits = |words: &Range<usize>| {
             let from = names.partition_point(|(name, _)| name.end <= words.start);
             let mut overlapping =
                 names[from..].iter().take_while(|(name, _)| name.start < words.end);
             overlapping.all(|(name, kind)| {
-                *kind == OTHER
+                (*kind == OTHER || words.start < name.start)
                     && name.len() < words.len()
                     && words.start <= name.start
                     && name.end <= words.end
