@@ -31,7 +31,7 @@ from teacher_labels import Scored
 # learns from them.
 HELD_OUT = 1000
 # The teacher labels so many sentences of the general raw text, and all those of the modern text.
-RAW_SENTENCES = 60_000
+RAW_SENTENCES = 45_000
 SETTINGS = {
     "algorithm": "logistic",
     "epochs": 6,
