@@ -48,6 +48,8 @@ mod predict;
 
 mod segment;
 
+mod analysis;
+
 mod batch;
 
 #[cfg(feature = "train")]
@@ -63,6 +65,7 @@ mod py;
 #[cfg(test)]
 mod testing;
 
+pub use analysis::{Analyzer, Term, Terms};
 pub use error::{Error, Result};
 pub use predict::Model;
 pub use segment::{Segmenter, Token, Tokens, UserWord, Worker};

@@ -21,6 +21,7 @@ from .default import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .analysis import Analyzer
     from .evaluation import evaluate
     from .evaluation.scoring import score
     from .segmenter import Segmenter
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 else:
     # A first cut should not wait for these modules, or for numpy.
     _LAZY = {
+        "Analyzer": "analysis",
         "Embeddings": "training",
         "Segmenter": "segmenter",
         "Spans": "tokens",
@@ -57,6 +59,7 @@ else:
 
 
 __all__ = [
+    "Analyzer",
     "Embeddings",
     "Error",
     "ModelError",

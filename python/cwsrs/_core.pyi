@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 __all__ = [
     "MAX_CORPUS_WORD",
     "MAX_USER_WORD",
+    "Analyzer",
     "Decoder",
     "Engine",
     "Error",
@@ -89,6 +90,14 @@ class Engine:
         request: str,
         stop_words: Iterable[str],
     ) -> None: ...
+
+@final
+class Analyzer:
+    def __new__(cls, engine: Engine, stop_words: Iterable[str], ngrams: bool) -> Analyzer: ...
+    def terms(self, text: str, /) -> list[str]: ...
+    def query(self, text: str, /) -> list[str]: ...
+    def tokens(self, text: str, /) -> list[Any]: ...
+    def batch(self, texts: Iterator[object], threads: int | None) -> list[Any]: ...
 
 @final
 class Decoder:

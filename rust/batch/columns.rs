@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::huge::{HUGE_TEXT, segment_huge};
 use super::pipeline::{Host, Next, Pipeline};
+use crate::analysis::clean;
 use crate::error::Result;
 use crate::segment::{Request, Scratch, Segmenter, Spans};
 use crate::text::character;
@@ -61,6 +62,17 @@ impl Rows {
 
     pub fn text(&self, row: usize) -> &[u32] {
         &self.codes[nth(&self.text_ends, row)]
+    }
+
+    /// The same rows, not yet segmented, with each text [cleaned](clean).
+    pub fn cleaned(&self) -> Result<Self> {
+        let mut rows = Self::default();
+        rows.codes.try_reserve(self.codes.len())?;
+        for (row, &null) in self.nulls.iter().enumerate() {
+            clean(self.text(row), &mut rows.codes, drop);
+            rows.end_row(null);
+        }
+        Ok(rows)
     }
 
     /// The indices of a row's tokens.

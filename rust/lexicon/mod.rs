@@ -1,7 +1,11 @@
 //! Word lists and other tables of strings: as a model stores them, and indexed for speed.
 
+mod confirmed;
 mod index;
 mod stored;
 
+pub use confirmed::Confirmed;
 pub use index::{Index, Matches};
-pub use stored::{LONGEST, Lexicon, MAX_SOURCES, Source, Strings, first_rows, margin, reach};
+pub use stored::{
+    CORPUS_WORDS, LONGEST, Lexicon, MAX_SOURCES, Source, Strings, first_rows, margin, reach,
+};

@@ -12,6 +12,8 @@ use crate::kernel::FingerprintTable;
 
 pub const LONGEST: usize = 6;
 pub const MAX_SOURCES: usize = 64;
+/// The name of the source that training counts from the words of its corpus.
+pub const CORPUS_WORDS: &str = "corpus words";
 
 /// How many neighbours on each side get a feature row from a match of `len` characters.
 pub const fn margin(len: usize) -> usize {

@@ -7,7 +7,7 @@ use super::scorer::{Input, Scorer};
 use super::tagger::Tagger;
 use crate::kernel::Kernel;
 use crate::lattice::{BoundaryDecoder, ENDS, STARTS, TagSet, Trace, Viterbi};
-use crate::lexicon::Index;
+use crate::lexicon::{Confirmed, Index};
 use crate::model::{StoredModel, Task};
 use crate::rules::{Gap, Marks};
 use crate::text::Traits;
@@ -15,6 +15,8 @@ use crate::text::Traits;
 /// Immutable, and shared by every thread and segmenter that uses the model.
 pub struct Predictor {
     pub stored: StoredModel,
+    /// Made on first use, by search mode.
+    confirmed: OnceLock<Confirmed>,
     scorer: Scorer,
     decoder: BoundaryDecoder,
     /// Compiled on first use, so that those who only cut do not pay for it.
@@ -42,7 +44,7 @@ impl Predictor {
     pub fn new(stored: StoredModel, kernel: Kernel, exact: bool) -> Self {
         let scorer = Scorer::new(&stored, kernel);
         let decoder = BoundaryDecoder::new(&scorer.network.output.transitions);
-        Self { stored, scorer, decoder, tagger: OnceLock::new(), exact }
+        Self { stored, confirmed: OnceLock::new(), scorer, decoder, tagger: OnceLock::new(), exact }
     }
 
     pub fn kernel(&self) -> Kernel {
@@ -65,6 +67,14 @@ impl Predictor {
             )
         };
         Some(self.tagger.get_or_init(compile))
+    }
+
+    /// The lexicon's values for these characters, if it is certain to hold them.
+    #[inline]
+    pub fn look_up(&self, ids: &[u16]) -> Option<&[u16]> {
+        let (lexicon, class) = (&self.stored.lexicon, self.index().class(ids)?);
+        let held = self.confirmed.get_or_init(Confirmed::default).holds(lexicon, ids);
+        held.then(|| lexicon.values(ids.len(), class))
     }
 
     /// Whether these characters are, most likely, a word that the model knows.

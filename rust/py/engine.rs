@@ -16,9 +16,9 @@ use crate::error::Result;
 use crate::segment::{Inner, LONG_TEXT, Request, Rule, Scratch, Segmenter, Spans};
 
 /// A longer text is segmented without the GIL. For a shorter one, the handover would cost more.
-const DETACH: usize = LONG_TEXT / 2;
+pub const DETACH: usize = LONG_TEXT / 2;
 /// Buffers that have grown for a text this long are not kept.
-const KEEP: usize = 1 << 20;
+pub const KEEP: usize = 1 << 20;
 
 /// The buffers of a call on one text.
 #[derive(Default)]
@@ -29,9 +29,9 @@ struct Call {
 }
 
 #[derive(Clone)]
-struct State {
-    segmenter: Segmenter,
-    tag_names: Arc<Vec<Py<PyString>>>,
+pub struct State {
+    pub segmenter: Segmenter,
+    pub tag_names: Arc<Vec<Py<PyString>>>,
 }
 
 /// A call holds the state that it began with, so words can be added while others run.
@@ -106,7 +106,7 @@ impl Engine {
     }
 
     #[inline]
-    fn state(&self, py: Python) -> Arc<State> {
+    pub fn state(&self, py: Python) -> Arc<State> {
         self.lock(py).clone()
     }
 
@@ -157,6 +157,7 @@ fn request(name: &str) -> PyResult<Request<'static>> {
     match name {
         "cut" | "tag" => Ok(Request::with_tags(name == "tag")),
         "terms" | "search" => Ok(Request::terms(name == "search")),
+        "tagged terms" => Ok(Request { tags: true, ..Request::terms(false) }),
         _ => Err(Error::new_err(format!("unknown request '{name}'"))),
     }
 }

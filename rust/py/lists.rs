@@ -141,7 +141,7 @@ struct Cache {
 }
 
 /// The class `Token` or `TaggedToken`, checked to have the layout of a plain tuple.
-fn token_class(py: Python<'_>, tagged: bool) -> PyResult<&Bound<'_, PyType>> {
+pub fn token_class(py: Python<'_>, tagged: bool) -> PyResult<&Bound<'_, PyType>> {
     static CLASSES: [PyOnceLock<Py<PyType>>; 2] = [PyOnceLock::new(), PyOnceLock::new()];
     let import = || {
         let name = if tagged { "TaggedToken" } else { "Token" };
@@ -171,7 +171,7 @@ fn leaf_tuple<'py, const N: usize>(
 
 /// Plainly: `class(*fields)`, which would take four times as long.
 #[inline(always)]
-fn named_tuple<'py, const N: usize>(
+pub fn named_tuple<'py, const N: usize>(
     class: &Bound<'py, PyType>,
     fields: [Bound<'py, PyAny>; N],
 ) -> PyResult<Bound<'py, PyAny>> {

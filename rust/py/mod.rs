@@ -1,5 +1,6 @@
 //! The extension module `cwsrs._core`: the only code that knows PyO3.
 
+mod analyzer;
 mod arrow;
 mod batch;
 mod engine;
@@ -25,6 +26,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("MAX_USER_WORD", crate::segment::MAX_USER_WORD)?;
     module.add_class::<model::Model>()?;
     module.add_class::<engine::Engine>()?;
+    module.add_class::<analyzer::Analyzer>()?;
     module.add_class::<stream::Decoder>()?;
     #[cfg(feature = "train")]
     {

@@ -51,9 +51,14 @@ pub fn as_set<'py>(given: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAn
     Ok(Some(set))
 }
 
+/// The same words as code points.
+pub fn each(given: &Bound<PyAny>) -> PyResult<Vec<Vec<u32>>> {
+    let Some(set) = as_set(given)? else { return Ok(Vec::new()) };
+    set.try_iter()?.map(|word| Ok(code_points(word?.cast()?)?)).collect()
+}
+
 /// The same words, for work that makes no Python strings.
 pub fn compile(given: &Bound<PyAny>) -> PyResult<Option<StopWords>> {
-    let Some(set) = as_set(given)? else { return Ok(None) };
-    let each = set.try_iter()?.map(|word| Ok(code_points(word?.cast()?)?));
-    each.collect::<PyResult<_>>().map(Some)
+    let words = each(given)?;
+    Ok((!words.is_empty()).then(|| words.into_iter().collect()))
 }

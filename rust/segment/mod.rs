@@ -3,6 +3,7 @@
 
 mod draft;
 mod judge;
+mod parts;
 mod patterns;
 mod pieces;
 mod request;
@@ -19,6 +20,7 @@ mod worker;
 
 pub use pieces::{LONG_TEXT, OwnedPiece};
 pub use request::{Inner, Request};
+pub use search::Attested;
 pub use segmenter::{Scratch, Segmenter};
 pub use spans::Spans;
 pub use stop_words::StopWords;

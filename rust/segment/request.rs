@@ -7,7 +7,7 @@ use super::stop_words::StopWords;
 pub enum Inner {
     #[default]
     None,
-    /// Search mode: the known words inside each token.
+    /// Search mode: the known words inside each token, and the parts of a mixed one.
     InTokens,
     /// Every known word, wherever it is. A token is given only if those leave some of it uncovered.
     Anywhere,

@@ -96,6 +96,14 @@ impl Segmenter {
         Arc::make_mut(self.user_words.get_or_insert_default()).add(word, tag, rule)
     }
 
+    pub(crate) fn has_patterns(&self) -> bool {
+        !self.patterns.is_empty()
+    }
+
+    pub(crate) fn predictor(&self) -> &Predictor {
+        &self.predictor
+    }
+
     /// Make room for user words of so many characters in all.
     pub(crate) fn reserve_words(&mut self, words: usize, characters: usize) {
         if words > 0 {

@@ -68,6 +68,14 @@ impl Spans {
         Ok(())
     }
 
+    /// Append some of the tokens of `other`.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self, indices: Range<usize>) {
+        self.starts.extend_from_slice(&other.starts[indices.clone()]);
+        self.ends.extend_from_slice(&other.ends[indices.clone()]);
+        self.tags.extend_from_slice(other.tags.get(indices).unwrap_or_default());
+    }
+
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Range<usize>) -> bool) {
         let mut count = 0;
@@ -83,13 +91,16 @@ impl Spans {
         self.truncate(count);
     }
 
-    /// Make token `index` one with the token before it, if they touch.
+    /// Make the token that starts where span `index` does one with the token before, if they
+    /// touch. In search mode, shorter words with the same start come before that token.
     pub fn merge_with_previous(&mut self, index: usize) {
         if (1..self.len()).contains(&index) && self.ends[index - 1] == self.starts[index] {
-            self.starts.remove(index);
-            self.ends.remove(index - 1);
+            let shorter = self.starts[index + 1..].iter().take_while(|&&s| s == self.starts[index]);
+            let token = index + shorter.count();
+            self.starts.remove(token);
+            self.ends[index - 1] = self.ends.remove(token);
             if !self.tags.is_empty() {
-                self.tags.remove(index);
+                self.tags.remove(token);
             }
         }
     }

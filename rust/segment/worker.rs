@@ -41,7 +41,7 @@ impl Worker {
     }
 
     /// The words to index: no whitespace and no punctuation, and with `search` the known words
-    /// inside long ones too, in order of start.
+    /// and the parts inside long ones too, in order of start.
     ///
     /// ```
     /// let mut worker = cwsrs::Segmenter::bundled()?.worker();

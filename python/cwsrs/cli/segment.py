@@ -9,7 +9,7 @@ from typing import Annotated
 
 from .._core import Error
 from .._io import models
-from .._io.reading import STANDARD_STREAM
+from .._io.reading import STANDARD_STREAM, read_stop_words
 from .._io.writing import check_not_input, is_stream
 from ..segmenter import Segmenter
 from . import options, segmenting
@@ -61,6 +61,11 @@ def segment(
     output: options.Output = STANDARD_STREAM,
     model: options.ModelPath = None,
     pos: Annotated[bool, Option("--pos", help="Add part-of-speech tags.")] = False,
+    terms: Annotated[bool, Option("--terms", help="Leave out punctuation.")] = False,
+    stop_words: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="For --terms: words to leave out, one a line. Repeatable."),
+    ] = None,
     user_dict: options.UserDict = None,
     pattern: Annotated[
         list[str] | None, Option(metavar="REGEX", help="Keep its matches whole. Repeatable.")
@@ -91,6 +96,7 @@ def segment(
     Examples:
       cwsrs segment input.txt -o output.txt
       echo 我们喜欢北京 | cwsrs segment --pos
+      cwsrs segment input.txt --terms --stop-words stop.txt
       cwsrs segment reviews.csv --column text --encoding gbk -o out.csv
     """
     files, delimiter = files or [STANDARD_STREAM], _delimiter(delimiter)
@@ -98,7 +104,11 @@ def segment(
         raise Error("--new-column and --input-format need --column")
     if column is not None and format != Layout.text:
         raise Error("--column writes the format that it reads, so it takes no --format")
-    _check_files(files, [model or models.BUNDLED, *(user_dict or ())], output)
+    if stop_words and not terms:
+        raise Error("--stop-words needs --terms")
+    if terms and format == Layout.conllu:
+        raise Error("--terms leaves tokens out, and a sentence of CoNLL-U needs them all")
+    _check_files(files, [model or models.BUNDLED, *(user_dict or ()), *(stop_words or ())], output)
     patterns = map(argument_text, pattern or ())
     segmenter = Segmenter(
         model, user_dict=user_dict, patterns=patterns, encoding=dict_encoding or "utf-8"
@@ -107,6 +117,9 @@ def segment(
         _check_has_tags(segmenter, model)
 
     run = segmenting.Run(segmenter, files, output, encoding, delimiter, threads, pos)
+    if terms:
+        lists = (read_stop_words(path, dict_encoding or "utf-8") for path in stop_words or ())
+        run.keep_only_terms(frozenset().union(*lists))
     if column is None:
         run.lines(format.value)
     else:

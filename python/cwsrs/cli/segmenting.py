@@ -63,7 +63,13 @@ class Run:
     ) -> None:
         self._segmenter, self._files, self._output = segmenter, files, output
         self._encoding, self._delimiter = encoding, delimiter
-        self._threads, self._pos = threads, pos
+        self._threads, self._request = threads, "tag" if pos else "cut"
+        self._stop_words: frozenset[str] = frozenset()
+
+    def keep_only_terms(self, stop_words: frozenset[str]) -> None:
+        """Leave out whitespace, punctuation and these words."""
+        self._request = "tagged terms" if self._request == "tag" else "terms"
+        self._stop_words = stop_words
 
     @contextmanager
     def _open(self) -> Iterator[tuple[Write, _Meter]]:
@@ -82,8 +88,8 @@ class Run:
     def _stream(
         self, name: str, rest: Blocks, first_line: int, layout: Layout, write: Write
     ) -> None:
-        source, request = (display_name(name), rest, first_line), "tag" if self._pos else "cut"
-        self._segmenter._engine.stream(source, write, layout, self._threads, request, ())
+        source, engine = (display_name(name), rest, first_line), self._segmenter._engine
+        engine.stream(source, write, layout, self._threads, self._request, self._stop_words)
 
     def lines(self, name: str) -> None:
         layout: Layout = {"name": name, "delimiter": self._delimiter}

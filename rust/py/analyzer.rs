@@ -1,0 +1,142 @@
+//! The analyzer as Python sees it.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyIterator, PyList, PyString};
+
+use super::batch::jobs;
+use super::engine::{DETACH, Engine, KEEP};
+use super::host::pipeline;
+use super::lists::{CollectorPause, Cut, Item, Lists, named_tuple, token_class};
+use super::{stop_words, strings};
+use crate::analysis::{Analysis, Purpose, TermSettings};
+use crate::batch::columns::{Rows, segment_column};
+use crate::segment::{Scratch, Spans};
+
+/// Each call uses the words that the engine has by then.
+#[pyclass(frozen, module = "cwsrs._core")]
+pub struct Analyzer {
+    engine: Py<Engine>,
+    settings: TermSettings,
+}
+
+/// The buffers of a call on one text.
+#[derive(Default)]
+struct Call {
+    codes: Vec<u32>,
+    analysis: Analysis,
+}
+
+/// The `own` among `terms`, as strings.
+fn term_list<'py>(
+    py: Python<'py>,
+    folded: &[u32],
+    terms: &Spans,
+    own: Range<usize>,
+) -> PyResult<Bound<'py, PyList>> {
+    let text = &strings::from_code_points(py, folded)?;
+    let lists = Lists { item: Item::Word, tag_names: &[], stop_words: None };
+    lists.make(Cut { text, codes: folded, tokens: terms, own })
+}
+
+impl Analyzer {
+    /// Analyze `text` in this thread's buffers, and have `finish` work on the list of its terms.
+    #[inline]
+    fn call<'py>(
+        &self,
+        text: &Bound<'py, PyString>,
+        purpose: Purpose,
+        finish: impl FnOnce(&Bound<'py, PyList>, &Analysis) -> PyResult<()>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        thread_local!(static KEPT: Cell<Option<Box<Call>>> = const { Cell::new(None) });
+        let (py, mut call) = (text.py(), KEPT.take().unwrap_or_default());
+        let (state, Call { codes, analysis }) = (self.engine.get().state(py), &mut *call);
+        codes.clear();
+        strings::read(text, codes)?;
+        let mut work = || {
+            Scratch::with(|scratch| {
+                self.settings.analyze((&state.segmenter, scratch), codes, purpose, analysis)
+            })
+        };
+        if codes.len() < DETACH { work() } else { py.detach(work) }?;
+        let list = term_list(py, &analysis.text.codes, &analysis.terms, 0..analysis.terms.len())?;
+        finish(&list, analysis)?;
+        if codes.len() < KEEP {
+            KEPT.set(Some(call));
+        }
+        Ok(list)
+    }
+}
+
+#[pymethods]
+impl Analyzer {
+    #[new]
+    fn new(engine: Py<Engine>, stop_words: &Bound<PyAny>, ngrams: bool) -> PyResult<Self> {
+        Ok(Self { engine, settings: TermSettings::new(ngrams, stop_words::each(stop_words)?) })
+    }
+
+    #[pyo3(signature = (text, /))]
+    fn terms<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
+        self.call(text, Purpose::Index, |_, _| Ok(()))
+    }
+
+    #[pyo3(signature = (text, /))]
+    fn query<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
+        self.call(text, Purpose::Query, |_, _| Ok(()))
+    }
+
+    #[pyo3(signature = (text, /))]
+    fn tokens<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
+        let py = text.py();
+        let class = token_class(py, false)?;
+        self.call(text, Purpose::Index, |list, analysis| {
+            for (index, term) in analysis.terms.iter().enumerate() {
+                let Range { start, end } = analysis.text.origin(term);
+                let (start, end) = (start.into_pyobject(py)?, end.into_pyobject(py)?);
+                let fields = [list.get_item(index)?, start.into_any(), end.into_any()];
+                list.set_item(index, named_tuple(class, fields)?)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn batch<'py>(
+        &self,
+        texts: Bound<'py, PyIterator>,
+        threads: Option<i64>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let py = texts.py();
+        let (segmenter, results) = (&self.engine.get().state(py).segmenter, PyList::empty(py));
+        let load = |rows: Rows| {
+            let mut rows = rows.cleaned()?;
+            TermSettings::fold(segmenter, false, &mut rows.codes);
+            Ok(rows)
+        };
+        let finish = |mut rows: Rows| {
+            TermSettings::fold(segmenter, true, &mut rows.codes);
+            let (mut terms, mut ends) = (Spans::default(), Vec::with_capacity(rows.len()));
+            let mut own = Spans::default();
+            for row in 0..rows.len() {
+                let (text, words) = (rows.text(row), (&rows.tokens, rows.tokens_of(row)));
+                self.settings.make_terms(segmenter, Purpose::Index, text, words, &mut own)?;
+                terms.append(&own, 0)?;
+                ends.push(terms.len());
+            }
+            (rows.tokens, rows.token_ends) = (terms, ends);
+            Ok(rows)
+        };
+        let deliver = &mut |rows: Rows| {
+            let _pause = CollectorPause::new(py);
+            for row in 0..rows.len() {
+                let list = || term_list(py, rows.text(row), &rows.tokens, rows.tokens_of(row));
+                results.append((!rows.nulls[row]).then(list).transpose()?)?;
+            }
+            Ok(())
+        };
+        let (task, next) = ((segmenter, TermSettings::request()), &mut jobs(texts, 0, drop));
+        segment_column(pipeline(py, threads)?, task, next, &load, &finish, deliver)?;
+        Ok(results)
+    }
+}
