@@ -97,7 +97,7 @@ impl TermSettings {
         let each = own.clone().map(|index| words.get(index));
         let add = |term: Range<usize>| terms.push(term, None);
         match (purpose, self.ngrams) {
-            (Purpose::Index, false) => terms.copy_from(words, own),
+            (Purpose::Index, false) => terms.extend_from(words, own),
             (Purpose::Index, true) => {
                 words_and_ngrams(text, each, Attested::of(segmenter.predictor()), add)
             }

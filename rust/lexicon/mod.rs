@@ -2,10 +2,12 @@
 
 mod confirmed;
 mod index;
+mod phrases;
 mod stored;
 
 pub use confirmed::Confirmed;
 pub use index::{Index, Matches};
+pub use phrases::{Listing, PhraseIndex, PhraseSearch, Phrases};
 pub use stored::{
     CORPUS_WORDS, LONGEST, Lexicon, MAX_SOURCES, Source, Strings, first_rows, margin, reach,
 };

@@ -225,7 +225,7 @@ impl InnerWords {
             if inner != Inner::Anywhere {
                 let next = words.peek().map_or(u32::MAX, |word| word.start as u32);
                 let plain = tokens.ends[index..].iter().take_while(|&&end| end <= next).count();
-                merged.copy_from(tokens, index..index + plain);
+                merged.extend_from(tokens, index..index + plain);
                 index += plain;
                 if index == tokens.len() {
                     break;
