@@ -65,6 +65,8 @@ mod py;
 #[cfg(test)]
 mod testing;
 
+#[cfg(feature = "bundled")]
+pub use analysis::keywords::{Frequencies, Keyword, KeywordExtractor, KeywordOptions};
 pub use analysis::{Analyzer, Term, Terms};
 pub use error::{Error, Result};
 pub use predict::Model;

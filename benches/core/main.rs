@@ -5,6 +5,7 @@
 //! corpus. Without them, text is made up.
 
 mod corpus;
+mod keywords;
 mod peers;
 mod texts;
 mod training;

@@ -12,6 +12,8 @@ from .default import (
     cut_stream,
     entities,
     entities_batch,
+    keywords,
+    keywords_batch,
     spans,
     tag,
     tag_batch,
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from .analysis import Analyzer
     from .evaluation import evaluate
     from .evaluation.scoring import score
+    from .extraction import STOP_WORDS
+    from .frequencies import Frequencies
     from .segmenter import Segmenter
     from .tokens import Spans, TaggedToken, Token
     from .training import train
@@ -37,6 +41,8 @@ else:
     _LAZY = {
         "Analyzer": "analysis",
         "Embeddings": "training",
+        "Frequencies": "frequencies",
+        "STOP_WORDS": "extraction",
         "Segmenter": "segmenter",
         "Spans": "tokens",
         "Split": "userwords",
@@ -61,9 +67,11 @@ else:
 
 
 __all__ = [
+    "STOP_WORDS",
     "Analyzer",
     "Embeddings",
     "Error",
+    "Frequencies",
     "ModelError",
     "Segmenter",
     "Spans",
@@ -78,6 +86,8 @@ __all__ = [
     "entities",
     "entities_batch",
     "evaluate",
+    "keywords",
+    "keywords_batch",
     "pretrain",
     "score",
     "spans",

@@ -12,6 +12,7 @@ __all__ = [
     "Decoder",
     "Engine",
     "Error",
+    "Extractor",
     "Model",
     "ModelError",
     "Pretrainer",
@@ -104,6 +105,23 @@ class Analyzer:
     def query(self, text: str, /) -> list[str]: ...
     def tokens(self, text: str, /) -> list[Any]: ...
     def batch(self, texts: Iterator[object], threads: int | None) -> list[Any]: ...
+
+@final
+class Extractor:
+    def __new__(cls, frequencies: str, weights: str) -> Extractor: ...
+    def with_options(
+        self,
+        stop_words: Sequence[str],
+        frequencies: tuple[int | None, Sequence[tuple[str, float]]] | None,
+        tags: Sequence[str],
+        words_only: bool,
+        textrank: bool,
+    ) -> Extractor: ...
+    def extract(self, engine: Engine, text: str, top: int, tagged: bool, /) -> list[Any]: ...
+    def batch(
+        self, engine: Engine, texts: Iterator[object], top: int, threads: int | None
+    ) -> list[Any]: ...
+    def features(self, engine: Engine, text: str) -> list[tuple[str, list[tuple[str, float]]]]: ...
 
 @final
 class Decoder:

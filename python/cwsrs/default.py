@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     import typing
     from collections import abc
 
+    from . import frequencies as corpus
     from . import segmenter, tokens
 
     _engine: Engine
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 else:
     abc = _Deferred("abc", lambda: _module("collections.abc"))
     typing = _Deferred("typing", lambda: _module("typing"))
+    corpus = _Deferred("corpus", lambda: _module(".frequencies"))
     tokens = _Deferred("tokens", lambda: _module(".tokens"))
     _engine = _Deferred("_engine", lambda: Engine(models.bundled(), (), ()))
     _default = _Deferred("_default", lambda: _module(".segmenter").Segmenter())
@@ -108,6 +110,52 @@ def terms_batch(
 ) -> typing.Any:
     """`terms` for each text; otherwise as `cut_batch`."""
     return _default.terms_batch(texts, search=search, stop_words=stop_words, threads=threads)
+
+
+def keywords(
+    text: str,
+    *,
+    top: int | None = 10,
+    stop_words: abc.Iterable[str] | None = None,
+    frequencies: corpus.Frequencies | None = None,
+    tags: abc.Iterable[str] = (),
+    phrases: bool = True,
+    textrank: bool = False,
+) -> list[tuple[str, float]]:
+    """The words and phrases that sum `text` up, best first. See `Segmenter.keywords`."""
+    return _default.keywords(
+        text,
+        top=top,
+        stop_words=stop_words,
+        frequencies=frequencies,
+        tags=tags,
+        phrases=phrases,
+        textrank=textrank,
+    )
+
+
+def keywords_batch(
+    texts: abc.Iterable[str | None],
+    *,
+    top: int | None = 10,
+    stop_words: abc.Iterable[str] | None = None,
+    frequencies: corpus.Frequencies | None = None,
+    tags: abc.Iterable[str] = (),
+    phrases: bool = True,
+    textrank: bool = False,
+    threads: int | None = None,
+) -> list[typing.Any]:
+    """`keywords` for each text, as a list. A null gives a null."""
+    return _default.keywords_batch(
+        texts,
+        top=top,
+        stop_words=stop_words,
+        frequencies=frequencies,
+        tags=tags,
+        phrases=phrases,
+        textrank=textrank,
+        threads=threads,
+    )
 
 
 def cut_stream(

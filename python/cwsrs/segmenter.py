@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ._core import Engine, Error, Model
 from ._io import batches, models
@@ -10,6 +10,9 @@ from ._io.entries import Entry
 from ._io.reading import StrPath, as_paths, read_dictionary
 from .tokens import Spans, TaggedToken
 from .userwords import UserEntry, to_entries
+
+if TYPE_CHECKING:
+    from .frequencies import Frequencies
 
 _FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
@@ -120,6 +123,52 @@ class Segmenter:
     ) -> list[list[TaggedToken] | None]:
         """`entities` for each text, as a list. A null gives a null."""
         return self._engine.lists(batches.iterate(texts), threads, "entities", (), 0)
+
+    def keywords(
+        self,
+        text: str,
+        *,
+        top: int | None = 10,
+        stop_words: Iterable[str] | None = None,
+        frequencies: "Frequencies | None" = None,
+        tags: Iterable[str] = (),
+        phrases: bool = True,
+        textrank: bool = False,
+    ) -> list[tuple[str, float]]:
+        """The words and phrases that sum `text` up, best first, with scores of up to 1.
+
+        Args:
+            top: The most to give; `None` is all.
+            stop_words: Words that are in no keyword; `None` is `cwsrs.STOP_WORDS`.
+            frequencies: How common words are in your corpus, in place of the shipped counts.
+            tags: If there are any, each word of a keyword has one of them.
+            phrases: Whether a keyword may be several words.
+            textrank: Rank single words by which others they occur near.
+        """
+        from .extraction import checked_tags, checked_top, extractor
+
+        tags = checked_tags(tags, self._engine)
+        chosen = extractor(stop_words, frequencies, tags, phrases, textrank)
+        return chosen.extract(self._engine, text, checked_top(top), False)
+
+    def keywords_batch(
+        self,
+        texts: Iterable[str | None],
+        *,
+        top: int | None = 10,
+        stop_words: Iterable[str] | None = None,
+        frequencies: "Frequencies | None" = None,
+        tags: Iterable[str] = (),
+        phrases: bool = True,
+        textrank: bool = False,
+        threads: int | None = None,
+    ) -> list[Any]:
+        """`keywords` for each text, as a list. A null gives a null."""
+        from .extraction import checked_tags, checked_top, extractor
+
+        tags = checked_tags(tags, self._engine)
+        chosen = extractor(stop_words, frequencies, tags, phrases, textrank)
+        return chosen.batch(self._engine, batches.iterate(texts), checked_top(top), threads)
 
     def _batch(
         self, texts: Any, threads: int | None, request: str, stop_words: Iterable[str] = ()

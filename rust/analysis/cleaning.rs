@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Result;
+use crate::text::character;
 use crate::text::class::{is_han, is_space};
 use crate::text::fold::for_matching;
 
@@ -70,6 +71,25 @@ pub fn clean(text: &[u32], cleaned: &mut Vec<u32>, mut note: impl FnMut(usize)) 
     }
 }
 
+/// As [`clean`], but the break after a first line that looks like a title stays: one that has no
+/// comma or full stop, and is shorter than the next line, which a wrapped line would not be.
+#[inline]
+pub fn clean_keeping_title(text: &[u32], cleaned: &mut Vec<u32>) {
+    const LONGEST: usize = 80;
+    if is_clean(text) {
+        return cleaned.extend_from_slice(text);
+    }
+    let start = text.iter().take_while(|&&code| is_space(code) || is_invisible(code)).count();
+    let mut lines =
+        text[start..text.len().min(start + 2 * LONGEST)].split(|&code| code == u32::from('\n'));
+    let (first, second) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    let is_title = first.len() + 2 < second.len()
+        && !first.iter().any(|&code| "，。,".contains(character(code)));
+    let (title, rest) = text.split_at(if is_title { start + first.len() } else { 0 });
+    clean(title, cleaned, drop);
+    clean(rest, cleaned, drop);
+}
+
 #[inline]
 pub fn fold_all(text: &mut [u32]) {
     text.iter_mut().for_each(|code| *code = for_matching(*code));
@@ -106,7 +126,7 @@ impl Cleaned {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::{character, code_points};
+    use crate::text::code_points;
 
     fn cleaned(text: &str) -> String {
         let mut kept = Vec::new();

@@ -2,9 +2,10 @@
 
 mod analyzer;
 mod cleaning;
+pub mod keywords;
 mod terms;
 mod units;
 
 pub use analyzer::{Analyzer, Term, Terms};
-pub use cleaning::clean;
+pub use cleaning::{clean, clean_keeping_title};
 pub use terms::{Analysis, Purpose, TermSettings};

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::huge::{HUGE_TEXT, segment_huge};
 use super::pipeline::{Host, Next, Pipeline};
-use crate::analysis::clean;
 use crate::error::Result;
 use crate::segment::{Request, Scratch, Segmenter, Spans};
 use crate::text::character;
@@ -64,12 +63,12 @@ impl Rows {
         &self.codes[nth(&self.text_ends, row)]
     }
 
-    /// The same rows, not yet segmented, with each text [cleaned](clean).
-    pub fn cleaned(&self) -> Result<Self> {
+    /// The same rows, not yet segmented, with what `append` makes of each text. That is no longer.
+    pub fn map_texts(&self, append: impl Fn(&[u32], &mut Vec<u32>)) -> Result<Self> {
         let mut rows = Self::default();
         rows.codes.try_reserve(self.codes.len())?;
         for (row, &null) in self.nulls.iter().enumerate() {
-            clean(self.text(row), &mut rows.codes, drop);
+            append(self.text(row), &mut rows.codes);
             rows.end_row(null);
         }
         Ok(rows)

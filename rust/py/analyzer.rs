@@ -11,7 +11,7 @@ use super::engine::{DETACH, Engine, KEEP};
 use super::host::pipeline;
 use super::lists::{CollectorPause, Cut, Item, Lists, named_tuple, token_class};
 use super::{stop_words, strings};
-use crate::analysis::{Analysis, Purpose, TermSettings};
+use crate::analysis::{Analysis, Purpose, TermSettings, clean};
 use crate::batch::columns::{Rows, segment_column};
 use crate::segment::{Scratch, Spans};
 
@@ -110,7 +110,7 @@ impl Analyzer {
         let py = texts.py();
         let (segmenter, results) = (&self.engine.get().state(py).segmenter, PyList::empty(py));
         let load = |rows: Rows| {
-            let mut rows = rows.cleaned()?;
+            let mut rows = rows.map_texts(|text, cleaned| clean(text, cleaned, drop))?;
             TermSettings::fold(segmenter, false, &mut rows.codes);
             Ok(rows)
         };

@@ -6,6 +6,7 @@ mod batch;
 mod engine;
 mod errors;
 mod host;
+mod keywords;
 mod lists;
 mod model;
 #[cfg(feature = "train")]
@@ -27,6 +28,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<model::Model>()?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<analyzer::Analyzer>()?;
+    module.add_class::<keywords::Extractor>()?;
     module.add_class::<stream::Decoder>()?;
     #[cfg(feature = "train")]
     {

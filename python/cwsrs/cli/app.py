@@ -11,6 +11,7 @@ from .arguments import Argument, Command, Option, call
 from .convert import convert
 from .evaluate import evaluate
 from .info import info
+from .keywords import keywords
 from .nearest import nearest
 from .pretrain import pretrain
 from .segment import segment
@@ -49,7 +50,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (segment, train, pretrain, nearest, info, evaluate, convert):
+for command in (segment, keywords, train, pretrain, nearest, info, evaluate, convert):
     app.command()(for_typer(command))
 
 

@@ -1,0 +1,77 @@
+"""Files of document frequencies: a word and a number on each line."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator, Mapping
+
+from .._core import Error
+from .errors import StrPath, bad_line, display_name
+from .fields import is_count
+from .reading import EncodingOption, lines
+
+_DOCUMENTS = re.compile(r"#\s*documents\W*(\d{1,18})\W*", re.IGNORECASE)
+_HEADER = re.compile(r"(counts?|freq\w*|i?df|documents|docs|[频頻][率数數次]?|[数數])\W*$", re.I)
+# A title may stand above the header, in so many lines.
+_TITLE_LINES = 3
+_LONGEST_LINE = 4096
+
+
+def _divisions(line: str) -> Iterator[list[str]]:
+    """The line's fields under each separator that it may have."""
+    yield line.split("\t")
+    yield line.rsplit(None, 1)
+    for separator in ",;，":
+        yield next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _entry(line: str) -> tuple[str, str] | None:
+    """The word and the number of a line, if it has just those."""
+    for fields in _divisions(line) if len(line) <= _LONGEST_LINE and "\0" not in line else ():
+        fields = [field.strip() for field in fields if field.strip()]
+        if len(fields) == 2 and is_count(fields[1]) and not fields[1].endswith("%"):
+            word = fields[0].rstrip(",;，") or fields[0]
+            return word.strip('"') or word, fields[1].replace(",", "")
+    return None
+
+
+def _rows(path: StrPath, encoding: str, option: EncodingOption | None) -> list[tuple[int, str]]:
+    """The lines that are not empty, from below the header if there is one."""
+    rows = [(n, line.strip()) for n, line in lines(path, encoding, option=option)]
+    rows = [(number, line) for number, line in rows if line.strip(",; \t")]
+    for index, (_, line) in enumerate(rows[: _TITLE_LINES + 1]):
+        if _entry(line) is None and _HEADER.search(line[-100:]):
+            return [row for row in rows[:index] if _DOCUMENTS.fullmatch(row[1])] + rows[index + 1 :]
+    return rows
+
+
+def read_frequencies(
+    path: StrPath, encoding: str = "utf-8", *, option: EncodingOption | None = "--dict-encoding"
+) -> tuple[dict[str, float], int | None]:
+    """Each word's value, and the number of documents; `None` if the values are IDF."""
+    rows, documents = _rows(path, encoding, option), None
+    if rows and (stated := _DOCUMENTS.fullmatch(rows[0][1])):
+        rows, documents = rows[1:], int(stated[1])
+    values: dict[str, float] = {}
+    whole = True
+    for number, line in rows:
+        if (entry := _entry(line)) is None:
+            raise bad_line(path, number, "expected a word and a number")
+        value, whole = float(entry[1]), whole and entry[1].isdecimal()
+        if value < 0 or not math.isfinite(value) or value >= 1 << 62:
+            raise bad_line(path, number, f"{entry[1][:20]} is not a frequency")
+        if documents is not None and value > documents:
+            raise bad_line(path, number, f"{entry[1]} is more than the {documents} documents")
+        values[entry[0]] = value
+    if not any(values.values()):
+        raise Error(f"{display_name(path)}: no frequencies")
+    return values, int(max(values.values())) if whole and documents is None else documents
+
+
+def format_frequencies(values: Mapping[str, float], documents: int | None) -> str:
+    """The text of a file that `read_frequencies` reads back."""
+    head = "" if documents is None else f"# documents: {documents}\n"
+    # An IDF value keeps its decimal point, which tells it from a count.
+    number = (lambda value: f"{value:.15g}") if documents else (lambda value: repr(float(value)))
+    words = ((" ".join(word.split()), value) for word, value in values.items())
+    return head + "".join(f"{word}\t{number(value)}\n" for word, value in words if word)

@@ -1,0 +1,66 @@
+"""The keyword extractor for some options. The core does the work; see docs/keywords.md."""
+
+import operator
+import sys
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+
+from ._core import Engine, Error, Extractor
+from .frequencies import Frequencies
+from .userwords import to_stop_words
+
+DATA = Path(__file__).with_name("data")
+
+STOP_WORDS = frozenset((DATA / "stop_words.txt").read_text("utf-8").split())
+
+
+@cache
+def _shipped() -> Extractor:
+    tables = ("frequencies.tsv", "keyword_weights.tsv")
+    return Extractor(*((DATA / name).read_text("utf-8") for name in tables))
+
+
+# Each holds a copy of the vocabulary, of 2 MB, which takes a millisecond to make.
+@lru_cache(maxsize=8)
+def _compiled(
+    stop_words: frozenset[str],
+    frequencies: Frequencies | None,
+    tags: tuple[str, ...],
+    phrases: bool,
+    textrank: bool,
+) -> Extractor:
+    table = None if frequencies is None else (frequencies.documents, [*frequencies.values.items()])
+    return _shipped().with_options(list(stop_words), table, tags, not phrases, textrank)
+
+
+def extractor(
+    stop_words: Iterable[str] | None = None,
+    frequencies: Frequencies | None = None,
+    tags: tuple[str, ...] = (),
+    phrases: bool = True,
+    textrank: bool = False,
+) -> Extractor:
+    """The extractor for the options of `keywords`. A tag that an engine lacks matches nothing."""
+    if frequencies is not None and not isinstance(frequencies, Frequencies):
+        raise TypeError(f"frequencies takes a cwsrs.Frequencies, not {type(frequencies).__name__}")
+    shipped = stop_words is None or stop_words is STOP_WORDS
+    stop_words = STOP_WORDS if shipped else frozenset(to_stop_words(stop_words))
+    return _compiled(stop_words, frequencies, tags, bool(phrases), bool(textrank))
+
+
+def checked_tags(tags: Iterable[str] | None, engine: Engine) -> tuple[str, ...]:
+    if isinstance(tags, str):
+        raise TypeError("tags takes a list of tags, not one str")
+    wanted = () if tags is None else tuple(tags)
+    if wanted and (unknown := [tag for tag in wanted if tag not in engine.tags]):
+        engine.tag("")  # a model with no tags at all says so
+        raise Error(f"unknown tag {unknown[0]!r}; the model has {' '.join(sorted(engine.tags))}")
+    return wanted
+
+
+def checked_top(top: int | None) -> int:
+    count = sys.maxsize if top is None else operator.index(top)
+    if count < 0:
+        raise Error("top cannot be negative")
+    return min(count, sys.maxsize)

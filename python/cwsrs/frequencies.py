@@ -1,0 +1,74 @@
+"""How common words are in a corpus."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+
+from ._core import Error
+from ._io import batches
+from ._io.errors import StrPath
+from ._io.frequencies import format_frequencies, read_frequencies
+from ._io.writing import write_bytes
+from .analysis import Analyzer
+from .segmenter import Segmenter
+
+
+class Frequencies:
+    """Document frequencies, for `keywords`. They are immutable and picklable.
+
+    Args:
+        values: For each word, how many documents hold it or, without `documents`, its inverse
+            document frequency (IDF).
+        documents: How many documents were counted.
+    """
+
+    __slots__ = ("_documents", "_values")
+
+    def __init__(self, values: Mapping[str, float], documents: int | None = None) -> None:
+        self._values, self._documents = dict(values), documents
+        if documents is not None and not 0 < documents < 1 << 63:
+            raise Error("frequencies need at least one document")
+        for word, value in self._values.items():
+            if not (math.isfinite(value) and 0 <= value <= (documents or math.inf)):
+                most = f"from 0 to the {documents} documents" if documents else "0 or more"
+                raise Error(f"the frequency of {word!r} is {value}; it must be {most}")
+
+    @property
+    def values(self) -> Mapping[str, float]:
+        return MappingProxyType(self._values)
+
+    @property
+    def documents(self) -> int | None:
+        """How many documents were counted; `None` if the values are IDF."""
+        return self._documents
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Frequencies, (self._values, self._documents)
+
+    @classmethod
+    def count(
+        cls,
+        texts: Iterable[str | None],
+        segmenter: Segmenter | None = None,
+        *,
+        threads: int | None = None,
+    ) -> "Frequencies":
+        """Count in how many of `texts` each word occurs. They are read a part at a time."""
+        analyzer, documents = Analyzer(segmenter, ngrams=False), 0
+        counts: Counter[str] = Counter()
+        for chunk in batches.chunks(batches.iterate(texts)):
+            for terms in filter(None, analyzer.batch(chunk, threads=threads)):
+                counts.update(set(terms))
+                documents += 1
+        return cls(dict(sorted(counts.items())), documents)
+
+    @classmethod
+    def load(cls, path: StrPath, encoding: str = "utf-8") -> "Frequencies":
+        """Read lines of a word and a number: counts if all are whole numbers, and else IDF."""
+        return cls(*read_frequencies(path, encoding))
+
+    def save(self, path: StrPath) -> None:
+        write_bytes(
+            path, format_frequencies(self._values, self._documents).encode(errors="replace")
+        )

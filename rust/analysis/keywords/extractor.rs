@@ -1,0 +1,298 @@
+//! The stages from a text to its keywords, in order.
+
+use std::ops::Range;
+
+use super::class::{Class, MOST_WORDS};
+use super::keys::Keys;
+use super::names::Names;
+use super::phrases::{Outline, Phrases};
+use super::ranking::{Context, Weights, roles};
+use super::textrank;
+use super::vocabulary::{Frequencies, Role, Vocabulary};
+use super::words::{Word, look_up};
+use crate::analysis::cleaning::clean_keeping_title;
+use crate::error::Result;
+use crate::segment::{Request, Scratch, Segmenter, Spans};
+use crate::text::character;
+use crate::text::fold::for_matching;
+
+/// How to find keywords. The default is phrases of any tags, by the shipped lists.
+#[derive(Clone, Debug, Default)]
+pub struct KeywordOptions {
+    /// The words that are in no keyword, in place of the shipped ones.
+    pub stop_words: Option<Vec<String>>,
+    /// Document frequencies, in place of the shipped ones.
+    pub frequencies: Option<Frequencies>,
+    /// If there are any, each word of a keyword has one of these tags.
+    pub tags: Vec<String>,
+    /// Whether a keyword is a single word or name, and never a phrase.
+    pub words_only: bool,
+    /// Whether words are ranked by which others they occur near. It implies `words_only`.
+    pub textrank: bool,
+}
+
+#[derive(Clone)]
+pub struct Extractor {
+    vocabulary: Vocabulary,
+    weights: Weights,
+    tags: Vec<String>,
+    most_words: usize,
+    textrank: bool,
+}
+
+/// A keyword: where it first occurs in the cleaned text, its last word's tag if the tokens have
+/// tags, and a score that is 1 for the best.
+#[derive(Clone)]
+pub struct Found {
+    pub span: Range<usize>,
+    pub tag: u16,
+    pub score: f32,
+}
+
+/// What the stages make of a text. The buffers are reused from text to text.
+#[derive(Default)]
+pub struct Extraction {
+    pub text: Vec<u32>,
+    tokens: Spans,
+    stages: Stages,
+}
+
+#[derive(Default)]
+struct Stages {
+    keys: Keys,
+    words: Vec<Word>,
+    outline: Outline,
+    phrases: Phrases,
+    /// The score and index of each phrase, as [`ranked`] packs them.
+    ranked: Vec<u64>,
+    /// For each word, the count of the keyword whose first occurrence has it; else 0.
+    taken: Vec<u32>,
+    found: Vec<Found>,
+}
+
+impl Extraction {
+    pub fn found(&self) -> &[Found] {
+        &self.stages.found
+    }
+}
+
+/// Added to the logarithm of a score to make it positive: the bits of such floats sort as they do.
+const SHIFT: f32 = 64.0;
+
+/// A number that is greater for a better phrase, and among equals for the earlier.
+#[inline(always)]
+fn ranked(log_score: f32, index: usize) -> u64 {
+    u64::from((log_score + SHIFT).max(0.0).to_bits()) << 32 | u64::from(!(index as u32))
+}
+
+/// Put the best `count` first, in order. Returns how many that is.
+#[inline]
+fn sort_best(ranked: &mut [u64], count: usize) -> usize {
+    let count = count.min(ranked.len());
+    if count < ranked.len() {
+        ranked.select_nth_unstable_by_key(count, |&value| !value);
+    }
+    ranked[..count].sort_unstable_by_key(|&value| !value);
+    count
+}
+
+impl Extractor {
+    /// From the text of the shipped frequencies and weights. It has no stop words yet.
+    pub fn parse(frequencies: &str, weights: &str) -> Result<Self> {
+        let mut vocabulary = Vocabulary::parse(frequencies)?;
+        let weights = Weights::parse(weights, &mut vocabulary)?;
+        Ok(Self { vocabulary, weights, tags: Vec::new(), most_words: MOST_WORDS, textrank: false })
+    }
+
+    /// A copy with these options. The stop words and frequencies go into its vocabulary, so that a
+    /// token takes one look-up.
+    pub fn with_options(&self, options: KeywordOptions) -> Result<Self> {
+        let KeywordOptions { stop_words, frequencies, tags, words_only, textrank } = options;
+        let most_words = if words_only || textrank { 1 } else { MOST_WORDS };
+        let mut copy = Self { tags, most_words, textrank, ..self.clone() };
+        if let Some(frequencies) = frequencies {
+            copy.vocabulary.set_frequencies(&frequencies)?;
+        }
+        for word in stop_words.iter().flatten() {
+            copy.vocabulary.entry(word).class = Class::Break;
+        }
+        Ok(copy)
+    }
+
+    /// What the segmenter is asked for, if the caller wants each keyword's tag or not.
+    pub fn request(&self, tagged: bool) -> Request<'static> {
+        Request::with_tags(tagged || !self.tags.is_empty())
+    }
+
+    /// Clean and cut a text, and find its `top` keywords.
+    #[inline]
+    pub fn extract(
+        &self,
+        (segmenter, scratch): (&Segmenter, &mut Scratch),
+        original: &[u32],
+        (top, tagged): (usize, bool),
+        Extraction { text, tokens, stages }: &mut Extraction,
+    ) -> Result<()> {
+        segmenter.check(self.request(tagged))?;
+        text.clear();
+        text.try_reserve(original.len())?;
+        clean_keeping_title(original, text);
+        tokens.clear();
+        segmenter.segment(text, self.request(tagged), scratch, tokens)?;
+        self.run(segmenter, text, (tokens, 0..tokens.len()), top, stages)
+    }
+
+    /// The same for a cleaned text whose tokens are the `own` among `tokens`.
+    pub fn extract_from_tokens(
+        &self,
+        segmenter: &Segmenter,
+        text: &[u32],
+        tokens: (&Spans, Range<usize>),
+        top: usize,
+        extraction: &mut Extraction,
+    ) -> Result<()> {
+        self.run(segmenter, text, tokens, top, &mut extraction.stages)
+    }
+
+    fn run(
+        &self,
+        segmenter: &Segmenter,
+        text: &[u32],
+        tokens: (&Spans, Range<usize>),
+        top: usize,
+        stages: &mut Stages,
+    ) -> Result<()> {
+        self.find_words(segmenter, text, tokens, stages)?;
+        stages.outline = Outline::of(text);
+        stages.ranked.clear();
+        match self.textrank {
+            true => rank_by_neighbours(stages)?,
+            false => self.rank_by_weights(segmenter, text, stages)?,
+        }
+        self.select(top, stages);
+        Ok(())
+    }
+
+    #[inline]
+    fn find_words(
+        &self,
+        segmenter: &Segmenter,
+        text: &[u32],
+        tokens: (&Spans, Range<usize>),
+        Stages { keys, words, .. }: &mut Stages,
+    ) -> Result<()> {
+        let tags = if tokens.0.tags.is_empty() { &[] } else { segmenter.tags() };
+        keys.read(text)?;
+        look_up(&self.vocabulary, (text, keys), tokens, words)?;
+        Names { vocabulary: &self.vocabulary, text, keys, tags }.join(words);
+        if !self.tags.is_empty() {
+            for word in words.iter_mut().filter(|word| word.entry.class != Class::Break) {
+                word.usable = self.tags.contains(&tags[usize::from(word.tag)]);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn rank_by_weights(
+        &self,
+        segmenter: &Segmenter,
+        text: &[u32],
+        stages: &mut Stages,
+    ) -> Result<()> {
+        let Stages { keys, words, outline, phrases, .. } = stages;
+        phrases.count((words, keys), &outline.title, self.most_words, |_, _| {})?;
+        let context = Context::new(text, words, outline, segmenter.predictor());
+        let scores = phrases.all().iter().map(|phrase| self.weights.score(&context, phrase));
+        stages.ranked.try_reserve(scores.len())?;
+        stages.ranked.extend(scores.enumerate().map(|(index, score)| ranked(score, index)));
+        Ok(())
+    }
+
+    /// Take the best phrases. One that overlaps a better one and occurs just as often, as 活血汤
+    /// may in 补肾活血汤, says nothing new and is passed over.
+    #[inline]
+    fn select(
+        &self,
+        top: usize,
+        Stages { keys, words, phrases, ranked, taken, found, .. }: &mut Stages,
+    ) {
+        let (mut sorted, mut best) = (0, None);
+        found.clear();
+        taken.clear();
+        taken.resize(words.len(), 0);
+        for place in 0..ranked.len() {
+            if found.len() == top {
+                break;
+            }
+            if place == sorted {
+                sorted += sort_best(&mut ranked[sorted..], sorted.max(top.saturating_mul(2)));
+            }
+            let next = ranked[place];
+            let phrase = &phrases.all()[!(next as u32) as usize];
+            let (span, taken) = (phrase.span(words), &mut taken[phrase.words()]);
+            // A stop word may have been cut into several words.
+            let is_stop_word = || {
+                self.vocabulary
+                    .get(keys.of(span.clone()))
+                    .is_some_and(|entry| entry.class == Class::Break)
+            };
+            if taken.contains(&phrase.count) || phrase.len > 1 && is_stop_word() {
+                continue;
+            }
+            taken.fill(phrase.count);
+            let log_score = f32::from_bits((next >> 32) as u32);
+            let score = (log_score - *best.get_or_insert(log_score)).exp();
+            found.push(Found { span, tag: words[phrase.words().end - 1].tag, score });
+        }
+    }
+
+    /// For learning the weights: each phrase of the text last extracted from, and its features.
+    pub fn features(
+        &self,
+        segmenter: &Segmenter,
+        extraction: &mut Extraction,
+    ) -> Result<Vec<Example>> {
+        let Extraction { text, stages: Stages { keys, words, outline, phrases, .. }, .. } =
+            extraction;
+        let mut neighbours = Vec::new();
+        phrases.count((words, keys), &outline.title, self.most_words, |phrase, own| {
+            neighbours
+                .extend([(phrase, own.start - 1, Role::Before), (phrase, own.end, Role::After)]);
+        })?;
+        let folded = |span: Range<usize>| -> String {
+            text[span].iter().map(|&code| character(for_matching(code))).collect()
+        };
+        let name = |word: usize, role: Role| format!("{role:?} {}", folded(words[word].span()));
+        let context = Context::new(text, words, outline, segmenter.predictor());
+        let mut examples = Vec::new();
+        for phrase in phrases.all() {
+            let mut features = context.named_features(phrase);
+            features.extend(roles(phrase).map(|(word, role)| (name(word, role), 1.0)));
+            examples.push((
+                text[phrase.span(words)].iter().map(|&code| character(code)).collect(),
+                features,
+            ));
+        }
+        for (phrase, word, role) in
+            neighbours.into_iter().filter(|&(_, word, _)| !words[word].span().is_empty())
+        {
+            examples[phrase].1.push((name(word, role), 1.0 / phrases.all()[phrase].count as f32));
+        }
+        Ok(examples)
+    }
+}
+
+/// A phrase, and the name and value of each of its features.
+pub type Example = (String, Vec<(String, f32)>);
+
+fn rank_by_neighbours(Stages { keys, words, phrases, ranked: all, .. }: &mut Stages) -> Result<()> {
+    let mut occurrences = Vec::new();
+    occurrences.try_reserve(words.len())?;
+    phrases.count((words, keys), &(0..0), 1, |phrase, own| {
+        occurrences.push((own.start as u32, phrase as u32))
+    })?;
+    let ranks = textrank::ranks(&occurrences, phrases.all().len())?;
+    all.extend(ranks.iter().enumerate().map(|(index, rank)| ranked(rank.ln() as f32, index)));
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! The keyword extractor as Python sees it.
+
+use std::cell::Cell;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyIterator, PyList, PyString};
+
+use super::batch::jobs;
+use super::engine::{DETACH, Engine, KEEP};
+use super::host::pipeline;
+use super::lists::CollectorPause;
+use super::strings;
+use crate::analysis::clean_keeping_title;
+use crate::analysis::keywords::{self, Extraction, Found, Frequencies, KeywordOptions};
+use crate::batch::columns::{Rows, segment_column};
+use crate::segment::Scratch;
+
+/// Each call is given an engine, and uses the words that it has by then.
+#[pyclass(frozen, module = "cwsrs._core")]
+pub struct Extractor(keywords::Extractor);
+
+/// The buffers of a call on one text.
+#[derive(Default)]
+struct Call {
+    codes: Vec<u32>,
+    extraction: Extraction,
+}
+
+/// `(keyword, score)` for each, or with `tags` `(keyword, score, tag)`.
+fn keyword_list<'py>(
+    py: Python<'py>,
+    text: &[u32],
+    found: &[Found],
+    tags: Option<&[Py<PyString>]>,
+) -> PyResult<Bound<'py, PyList>> {
+    let list = PyList::empty(py);
+    for Found { span, tag, score } in found {
+        let keyword = strings::from_code_points(py, &text[span.clone()])?;
+        match tags {
+            Some(tags) => list.append((keyword, score, &tags[usize::from(*tag)]))?,
+            None => list.append((keyword, score))?,
+        }
+    }
+    Ok(list)
+}
+
+#[pymethods]
+impl Extractor {
+    #[new]
+    fn new(frequencies: &str, weights: &str) -> PyResult<Self> {
+        Ok(Self(keywords::Extractor::parse(frequencies, weights)?))
+    }
+
+    /// `frequencies` has the number of documents, or `None` if its values are IDF, and the values.
+    fn with_options(
+        &self,
+        stop_words: Vec<String>,
+        frequencies: Option<(Option<u64>, Vec<(String, f64)>)>,
+        tags: Vec<String>,
+        words_only: bool,
+        textrank: bool,
+    ) -> PyResult<Self> {
+        let frequencies = frequencies.map(|(documents, values)| match documents {
+            Some(documents) => Frequencies::Counts(documents, values),
+            None => Frequencies::Idf(values),
+        });
+        let options = KeywordOptions {
+            stop_words: Some(stop_words),
+            frequencies,
+            tags,
+            words_only,
+            textrank,
+        };
+        Ok(Self(self.0.with_options(options)?))
+    }
+
+    #[pyo3(signature = (engine, text, top, tagged, /))]
+    fn extract<'py>(
+        &self,
+        engine: &Engine,
+        text: &Bound<'py, PyString>,
+        top: usize,
+        tagged: bool,
+    ) -> PyResult<Bound<'py, PyList>> {
+        thread_local!(static KEPT: Cell<Option<Box<Call>>> = const { Cell::new(None) });
+        let (py, mut call) = (text.py(), KEPT.take().unwrap_or_default());
+        let (state, Call { codes, extraction }) = (engine.state(py), &mut *call);
+        codes.clear();
+        strings::read(text, codes)?;
+        let mut work = || {
+            Scratch::with(|scratch| {
+                self.0.extract((&state.segmenter, scratch), codes, (top, tagged), extraction)
+            })
+        };
+        if codes.len() < DETACH { work() } else { py.detach(work) }?;
+        let tags = tagged.then_some(&state.tag_names[..]);
+        let list = keyword_list(py, &extraction.text, extraction.found(), tags);
+        if codes.len() < KEEP {
+            KEPT.set(Some(call));
+        }
+        list
+    }
+
+    fn batch<'py>(
+        &self,
+        engine: &Engine,
+        texts: Bound<'py, PyIterator>,
+        top: usize,
+        threads: Option<i64>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let py = texts.py();
+        let (segmenter, results) = (&engine.state(py).segmenter, PyList::empty(py));
+        let load = |rows: Rows| rows.map_texts(clean_keeping_title);
+        let finish = |rows: Rows| {
+            let (mut extraction, mut each) = (Extraction::default(), Vec::new());
+            for row in 0..rows.len() {
+                let tokens = (&rows.tokens, rows.tokens_of(row));
+                self.0.extract_from_tokens(
+                    segmenter,
+                    rows.text(row),
+                    tokens,
+                    top,
+                    &mut extraction,
+                )?;
+                each.push(extraction.found().to_vec());
+            }
+            Ok((rows, each))
+        };
+        let deliver = &mut |(rows, each): (Rows, Vec<Vec<Found>>)| {
+            let _pause = CollectorPause::new(py);
+            for (row, found) in each.iter().enumerate() {
+                let list = || keyword_list(py, rows.text(row), found, None);
+                results.append((!rows.nulls[row]).then(list).transpose()?)?;
+            }
+            Ok(())
+        };
+        let (task, next) = ((segmenter, self.0.request(false)), &mut jobs(texts, 0, drop));
+        segment_column(pipeline(py, threads)?, task, next, &load, &finish, deliver)?;
+        Ok(results)
+    }
+
+    /// Each candidate phrase of a text with its features, for the recipe that learns the weights.
+    fn features(
+        &self,
+        engine: &Engine,
+        text: &Bound<PyString>,
+    ) -> PyResult<Vec<keywords::Example>> {
+        let (state, codes) = (engine.state(text.py()), strings::code_points(text)?);
+        let (segmenter, extraction) = (&state.segmenter, &mut Extraction::default());
+        Scratch::with(|scratch| {
+            self.0.extract((segmenter, scratch), &codes, (0, false), extraction)
+        })?;
+        Ok(self.0.features(segmenter, extraction)?)
+    }
+}
