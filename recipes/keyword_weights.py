@@ -37,6 +37,9 @@ SHORT_TEXT = {
     "ShortWord Unknown": 0.5,
     "ShortWord Verb": -0.5,
 }
+# Part of a longer term makes a poor keyword. Learnt, these weights are near 0; set so, they cost 0.2
+# in cross-validation.
+BOUND = {"Bound 0": -2.0, "Bound 1": -1.0}
 
 
 def extractor(weights: dict[str, float]) -> Extractor:
@@ -83,7 +86,7 @@ def learn(papers: Papers) -> dict[str, float]:
         for name, weight in zip(vectorizer.feature_names_, weights, strict=True)
         if abs(weight) >= SMALLEST and name.isprintable() and not name.startswith("Short")
     }
-    return learnt | SHORT_TEXT
+    return learnt | SHORT_TEXT | BOUND
 
 
 def cross_validated_f(papers: Papers, top: int = 5) -> float:

@@ -43,6 +43,8 @@ mod testing;
 
 #[cfg(feature = "bundled")]
 pub use analysis::keywords::{Frequencies, Keyword, KeywordExtractor, KeywordOptions};
+#[cfg(feature = "tantivy")]
+pub use analysis::tantivy;
 pub use analysis::{Analyzer, Term, Terms};
 pub use error::{Error, Result};
 pub use predict::Model;

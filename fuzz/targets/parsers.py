@@ -30,6 +30,7 @@ SEEDS = [
     "云图\tyun tu\t0\n书 v 2 n 1 # 注\n",
     't\nc;a\n1;"书\n"\n',
     '{"a": "书"}\n',
+    '# documents: 9\n词,df\n"书",3\n北京\t1.5e0\n',
 ]
 
 
@@ -54,6 +55,7 @@ PARSERS = [
     lambda path: cwsrs.Segmenter(MODEL, user_dict=path),
     words,
     reading.read_stop_words,
+    lambda path: cwsrs.keywords("北京", frequencies=cwsrs.Frequencies.load(path)),
     *(
         lambda path, kind=kind: table(path, kind)
         for kind in ("csv", "tsv", "tsv-unquoted", "jsonl")

@@ -21,7 +21,7 @@ def _shipped() -> Extractor:
     return Extractor(*((DATA / name).read_text("utf-8") for name in tables))
 
 
-# Each holds a copy of the vocabulary, of 2 MB, which takes a millisecond to make.
+# Each holds a copy of the vocabulary, of some 5 MB, which takes a millisecond or two to make.
 @lru_cache(maxsize=8)
 def _compiled(
     stop_words: frozenset[str],

@@ -3,6 +3,8 @@
 mod analyzer;
 mod cleaning;
 pub mod keywords;
+#[cfg(feature = "tantivy")]
+pub mod tantivy;
 mod terms;
 mod units;
 

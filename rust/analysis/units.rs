@@ -23,6 +23,14 @@ pub struct Unit {
     pub kind: Kind,
 }
 
+impl Unit {
+    /// Two units make a pair if they touch, and neither is a symbol.
+    #[inline(always)]
+    pub fn pairs_with(&self, next: &Self) -> bool {
+        self.span.end == next.span.start && self.kind != Kind::Symbol && next.kind != Kind::Symbol
+    }
+}
+
 /// `None` for whitespace and punctuation.
 #[inline(always)]
 pub fn kind_of(code: u32) -> Option<Kind> {
@@ -62,16 +70,13 @@ fn first_unit(text: &[u32], mut start: usize) -> Option<Unit> {
     Some(Unit { span: start..end, kind })
 }
 
-/// Call `visit` with each unit of a text in order, and with the next if the two make a pair: they
-/// touch, and neither is a symbol.
+/// Call `visit` with each unit of a text in order, and with the next if the two make a pair.
 #[inline(always)]
 pub fn each_unit(text: &[u32], mut visit: impl FnMut(Unit, Option<&Unit>)) {
     let mut next = first_unit(text, 0);
     while let Some(unit) = next {
         next = first_unit(text, unit.span.end);
-        let partner = next.as_ref().filter(|next| {
-            unit.span.end == next.span.start && ![unit.kind, next.kind].contains(&Kind::Symbol)
-        });
+        let partner = next.as_ref().filter(|next| unit.pairs_with(next));
         visit(unit, partner);
     }
 }

@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
 from .._core import Error
 from .errors import StrPath, bad_line, display_name
@@ -12,8 +13,8 @@ from .reading import EncodingOption, lines
 
 _DOCUMENTS = re.compile(r"#\s*documents\W*(\d{1,18})\W*", re.IGNORECASE)
 _HEADER = re.compile(r"(counts?|freq\w*|i?df|documents|docs|[频頻][率数數次]?|[数數])\W*$", re.I)
-# A title may stand above the header, in so many lines.
-_TITLE_LINES = 3
+# The header, and a title above it, may take so many lines.
+_HEAD = 4
 _LONGEST_LINE = 4096
 
 
@@ -35,14 +36,18 @@ def _entry(line: str) -> tuple[str, str] | None:
     return None
 
 
+def _states_documents(row: tuple[int, str]) -> bool:
+    return _DOCUMENTS.fullmatch(row[1]) is not None
+
+
 def _rows(path: StrPath, encoding: str, option: EncodingOption | None) -> list[tuple[int, str]]:
     """The lines that are not empty, from below the header if there is one."""
     rows = [(n, line.strip()) for n, line in lines(path, encoding, option=option)]
     rows = [(number, line) for number, line in rows if line.strip(",; \t")]
-    for index, (_, line) in enumerate(rows[: _TITLE_LINES + 1]):
-        if _entry(line) is None and _HEADER.search(line[-100:]):
-            return [row for row in rows[:index] if _DOCUMENTS.fullmatch(row[1])] + rows[index + 1 :]
-    return rows
+    head = takewhile(lambda row: _entry(row[1]) is None or _states_documents(row), rows[:_HEAD])
+    headers = [index for index, (_, line) in enumerate(head) if _HEADER.search(line[-100:])]
+    skipped = headers[-1] + 1 if headers else 0
+    return [*filter(_states_documents, rows[:skipped]), *rows[skipped:]]
 
 
 def read_frequencies(
@@ -72,6 +77,6 @@ def format_frequencies(values: Mapping[str, float], documents: int | None) -> st
     """The text of a file that `read_frequencies` reads back."""
     head = "" if documents is None else f"# documents: {documents}\n"
     # An IDF value keeps its decimal point, which tells it from a count.
-    number = (lambda value: f"{value:.15g}") if documents else (lambda value: repr(float(value)))
-    words = ((" ".join(word.split()), value) for word, value in values.items())
-    return head + "".join(f"{word}\t{number(value)}\n" for word, value in words if word)
+    form = ".15g" if documents else ""
+    words = ((" ".join(word.split()), float(value)) for word, value in values.items())
+    return head + "".join(f"{word}\t{value:{form}}\n" for word, value in words if word)

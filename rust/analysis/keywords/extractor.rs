@@ -8,6 +8,7 @@ use super::names::Names;
 use super::phrases::{Outline, Phrases};
 use super::ranking::{Context, Weights, roles};
 use super::textrank;
+use super::tournament::Tournament;
 use super::vocabulary::{Frequencies, Role, Vocabulary};
 use super::words::{Word, look_up};
 use crate::analysis::cleaning::clean_keeping_title;
@@ -63,8 +64,8 @@ struct Stages {
     words: Vec<Word>,
     outline: Outline,
     phrases: Phrases,
-    /// The score and index of each phrase, as [`ranked`] packs them.
-    ranked: Vec<u64>,
+    /// The logarithm of each phrase's score.
+    ranked: Tournament,
     /// For each word, the count of the keyword whose first occurrence has it; else 0.
     taken: Vec<u32>,
     found: Vec<Found>,
@@ -74,26 +75,6 @@ impl Extraction {
     pub fn found(&self) -> &[Found] {
         &self.stages.found
     }
-}
-
-/// Added to the logarithm of a score to make it positive: the bits of such floats sort as they do.
-const SHIFT: f32 = 64.0;
-
-/// A number that is greater for a better phrase, and among equals for the earlier.
-#[inline(always)]
-fn ranked(log_score: f32, index: usize) -> u64 {
-    u64::from((log_score + SHIFT).max(0.0).to_bits()) << 32 | u64::from(!(index as u32))
-}
-
-/// Put the best `count` first, in order. Returns how many that is.
-#[inline]
-fn sort_best(ranked: &mut [u64], count: usize) -> usize {
-    let count = count.min(ranked.len());
-    if count < ranked.len() {
-        ranked.select_nth_unstable_by_key(count, |&value| !value);
-    }
-    ranked[..count].sort_unstable_by_key(|&value| !value);
-    count
 }
 
 impl Extractor {
@@ -164,7 +145,6 @@ impl Extractor {
     ) -> Result<()> {
         self.find_words(segmenter, text, tokens, stages)?;
         stages.outline = Outline::of(text);
-        stages.ranked.clear();
         match self.textrank {
             true => rank_by_neighbours(stages)?,
             false => self.rank_by_weights(segmenter, text, stages)?,
@@ -204,9 +184,7 @@ impl Extractor {
         phrases.count((words, keys), &outline.title, self.most_words, |_, _| {})?;
         let context = Context::new(text, words, outline, segmenter.predictor());
         let scores = phrases.all().iter().map(|phrase| self.weights.score(&context, phrase));
-        stages.ranked.try_reserve(scores.len())?;
-        stages.ranked.extend(scores.enumerate().map(|(index, score)| ranked(score, index)));
-        Ok(())
+        stages.ranked.start(scores)
     }
 
     /// Take the best phrases. One that overlaps a better one and occurs just as often, as 活血汤
@@ -217,19 +195,14 @@ impl Extractor {
         top: usize,
         Stages { keys, words, phrases, ranked, taken, found, .. }: &mut Stages,
     ) {
-        let (mut sorted, mut best) = (0, None);
+        let mut best = None;
         found.clear();
         taken.clear();
         taken.resize(words.len(), 0);
-        for place in 0..ranked.len() {
-            if found.len() == top {
-                break;
-            }
-            if place == sorted {
-                sorted += sort_best(&mut ranked[sorted..], sorted.max(top.saturating_mul(2)));
-            }
-            let next = ranked[place];
-            let phrase = &phrases.all()[!(next as u32) as usize];
+        while found.len() < top
+            && let Some((index, log_score)) = ranked.take_best()
+        {
+            let phrase = &phrases.all()[index];
             let (span, taken) = (phrase.span(words), &mut taken[phrase.words()]);
             // A stop word may have been cut into several words.
             let is_stop_word = || {
@@ -241,7 +214,6 @@ impl Extractor {
                 continue;
             }
             taken.fill(phrase.count);
-            let log_score = f32::from_bits((next >> 32) as u32);
             let score = (log_score - *best.get_or_insert(log_score)).exp();
             found.push(Found { span, tag: words[phrase.words().end - 1].tag, score });
         }
@@ -286,13 +258,12 @@ impl Extractor {
 /// A phrase, and the name and value of each of its features.
 pub type Example = (String, Vec<(String, f32)>);
 
-fn rank_by_neighbours(Stages { keys, words, phrases, ranked: all, .. }: &mut Stages) -> Result<()> {
+fn rank_by_neighbours(Stages { keys, words, phrases, ranked, .. }: &mut Stages) -> Result<()> {
     let mut occurrences = Vec::new();
     occurrences.try_reserve(words.len())?;
     phrases.count((words, keys), &(0..0), 1, |phrase, own| {
         occurrences.push((own.start as u32, phrase as u32))
     })?;
     let ranks = textrank::ranks(&occurrences, phrases.all().len())?;
-    all.extend(ranks.iter().enumerate().map(|(index, rank)| ranked(rank.ln() as f32, index)));
-    Ok(())
+    ranked.start(ranks.iter().map(|rank| rank.ln() as f32))
 }

@@ -14,6 +14,7 @@ mod phrases;
 mod ranking;
 mod table;
 mod textrank;
+mod tournament;
 mod vocabulary;
 mod words;
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::class::Class;
+use super::class::{Class, MOST_WORDS};
 use super::phrases::{Outline, Phrase};
 use super::vocabulary::{Role, Vocabulary, WEIGHT_STEP};
 use super::words::Word;
@@ -37,6 +37,9 @@ enum Feature {
     Edges,
     /// Its value is the logarithm of how often the neighbour changes: 0 is left and 1 is right.
     Changes,
+    /// It is repeated, always with the same noun or name on one side, and so is part of a longer
+    /// term: 0 is left and 1 is right.
+    Bound,
     InTitle,
     InLead,
     /// This and the next two are by class.
@@ -51,7 +54,7 @@ enum Feature {
 
 use Feature::*;
 
-const FEATURES: [Feature; 15] = [
+const FEATURES: [Feature; 16] = [
     Words,
     Characters,
     Count,
@@ -60,6 +63,7 @@ const FEATURES: [Feature; 15] = [
     CountByRarity,
     Edges,
     Changes,
+    Bound,
     InTitle,
     InLead,
     ClassAlone,
@@ -126,6 +130,12 @@ impl<'a> Context<'a> {
         add(Edges, phrase.edges.into(), 1.0);
         add(Changes, 0, ln(capped(phrase.left.changes)));
         add(Changes, 1, ln(capped(phrase.right.changes)));
+        let repeated = (phrase.count > 1) & (words.len() < MOST_WORDS);
+        let is_bound = |changes: u32, neighbour: usize| {
+            repeated & (changes == 1) & (self.words[neighbour].entry.class >= Class::Modifier)
+        };
+        add(Bound, 0, truth(is_bound(phrase.left.changes, words.start - 1)));
+        add(Bound, 1, truth(is_bound(phrase.right.changes, words.end)));
         add(InTitle, several, truth(phrase.in_title));
         add(InLead, several, truth(span.start < self.lead));
         let is_short = self.text.len() <= SHORT_TEXT;
