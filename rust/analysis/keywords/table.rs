@@ -95,7 +95,8 @@ mod tests {
         for key in (1..1000_u64).chain(1..1000) {
             *table.get_or_insert(key << 40, key) += 1;
         }
-        assert!((1..1000).all(|key| table.clone().get(key << 40) == Some(key + 2)));
+        let copy = table.clone();
+        assert!((1..1000).all(|key| copy.get(key << 40) == Some(key + 2)));
         assert_eq!([table.get(0), table.get(1)], [None; 2]);
     }
 }
