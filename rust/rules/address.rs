@@ -1,6 +1,7 @@
 //! E-mail addresses, URLs and IPv6 addresses.
 
 use std::net::Ipv6Addr;
+use std::ops::Range;
 
 use super::reader::Reader;
 
@@ -8,8 +9,10 @@ use super::reader::Reader;
 const LOCAL_PART: usize = 64;
 const HOST_NAME: usize = 253;
 const IPV6: usize = 45;
+const WEB: [&str; 3] = ["http://", "https://", "ftp://"];
 
-/// The end of the address that starts at `start`, an ASCII letter or digit.
+/// The end of the address that starts at `start`, an ASCII letter or digit; or of a label
+/// there that runs into a URL.
 pub fn address(reader: &Reader, start: usize) -> Option<usize> {
     // A scheme, a host name and a local part are all within this.
     let is_name = |at: usize| matches!(reader.ascii(at), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'.' | b'-' | b'+');
@@ -21,14 +24,43 @@ pub fn address(reader: &Reader, start: usize) -> Option<usize> {
     {
         return Some(end);
     }
-    let scheme = reader.skip(start, name - start, |at| !matches!(reader.ascii(at), b'.' | b'-'));
-    if reader.starts_with(scheme, "://") && reader.ascii(start).is_ascii_alphabetic() {
-        return Some(url_tail(reader, scheme + 3));
+    if reader.starts_with(name, "://")
+        && let Some(end) = url_or_its_label(reader, start..name)
+    {
+        return Some(end);
     }
-    if scheme < name {
+    if (start..name).any(|at| matches!(reader.ascii(at), b'.' | b'-')) {
         return url_without_scheme(reader, start);
     }
     (reader.ascii(name) == b':').then(|| ipv6(reader, start))?
+}
+
+/// The end of the token that starts with `name`, the letters, digits, `+`, `-` and `.` before a `://`.
+///
+/// RFC 3986 allows all of those in a scheme, but people also leave out the space before a URL:
+///
+/// | `name` | Example | The token |
+/// | --- | --- | --- |
+/// | Has a mark with no letter or digit after it | `wait...https://` | is left to the other rules |
+/// | Ends in `.` or `-` and a scheme of the web | `see.http://`, `GitHub-https://` | is the label before that |
+/// | Starts with a letter | `ms-word://`, `com.example.app://`, `git+https://` | is the URL |
+fn url_or_its_label(reader: &Reader, name: Range<usize>) -> Option<usize> {
+    let is_mark = |at: usize| !reader.ascii(at).is_ascii_alphanumeric();
+    if name.clone().any(|at| is_mark(at) && is_mark(at + 1)) {
+        return None;
+    }
+    let precedes_the_web = |&at: &usize| {
+        reader.ascii(at) != b'+' && WEB.iter().any(|scheme| reader.starts_with(at + 1, scheme))
+    };
+    let Some(end) = name.clone().rfind(|&at| is_mark(at)).filter(precedes_the_web) else {
+        let is_scheme = reader.ascii(name.start).is_ascii_alphabetic();
+        return is_scheme.then(|| url_tail(reader, name.end + "://".len()));
+    };
+    // The rule for numbers stops before the URL by itself, unless it sees a version: 1.2.3.http
+    let label = (name.start..end).map(|at| reader.ascii(at));
+    let is_number = !label.clone().any(|byte| byte.is_ascii_alphabetic())
+        && label.filter(|&byte| byte == b'.').count() < 2;
+    (!is_number).then_some(end)
 }
 
 /// The end of a host name with at least one dot and a last label of letters.
@@ -104,4 +136,39 @@ pub fn ipv6(reader: &Reader, start: usize) -> Option<usize> {
     let address: String = (start..end).map(|at| reader.raw(at)).collect();
     let has_digit = address.contains(|c: char| c.is_ascii_digit());
     (has_digit && address.parse::<Ipv6Addr>().is_ok()).then_some(end)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::{Gap, Marks, scan};
+    use crate::text::code_points;
+
+    /// Check that the rules cut the text at each `|` and nowhere else.
+    fn assert_cuts(expected: &str) {
+        let (text, mut marks) = (expected.replace('|', ""), Marks::default());
+        scan(&code_points(&text), &mut marks);
+        let sign = |at: usize| if at > 0 && marks.gaps[at] == Gap::Cut { "|" } else { "" };
+        let cut: String = text.chars().zip(0..).map(|(c, at)| format!("{}{c}", sign(at))).collect();
+        assert_eq!(cut, expected);
+    }
+
+    #[test]
+    fn a_scheme_may_hold_hyphens_plus_signs_and_dots() {
+        assert_cuts("开|chrome-extension://abc/a.html|。");
+        assert_cuts("git+https://example.com/a.git");
+        assert_cuts("com.example.app://callback?a=1");
+        assert_cuts("z39.50r://example.com");
+        assert_cuts("vscode-file://app/a");
+    }
+
+    #[test]
+    fn what_runs_into_a_url_is_no_part_of_it() {
+        assert_cuts("see|.|http://example.com/a");
+        assert_cuts("GitHub|-|HTTPS://example.com");
+        assert_cuts("Node.js|.|https://example.com");
+        assert_cuts("wait|...|ms-word://a");
+        assert_cuts("1|.|https://example.com");
+        assert_cuts("2|.|ms-word://a");
+        assert_cuts("1.2.3|.|https://example.com");
+    }
 }
