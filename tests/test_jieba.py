@@ -1,65 +1,259 @@
-import inspect
+import copy
 import io
+import os
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
-import jieba as real
-import jieba.posseg
 import pytest
 
+import cwsrs
 import cwsrs.jieba as ours
-
-SAME = "add_word cut cut_for_search del_word initialize load_userdict setLogLevel suggest_freq"
-
-
-def parameters(function):
-    return [(p.name, p.default) for p in inspect.signature(function).parameters.values()]
+from cwsrs.jieba import _tokenizer
+from cwsrs.jieba.posseg import POSTokenizer, pair
 
 
-@pytest.mark.parametrize("name", [*SAME.split(), "tokenize", "Tokenizer"])
-def test_signatures_are_jiebas(name):
-    assert parameters(getattr(ours, name)) == parameters(getattr(real, name))
-
-
-def test_list_forms_and_posseg_take_jiebas_arguments():
-    assert parameters(ours.lcut) == parameters(real.cut)
-    assert parameters(ours.lcut_for_search) == parameters(real.cut_for_search)
-    for name in ("cut", "lcut", "POSTokenizer"):
-        assert parameters(getattr(ours.posseg, name)) == parameters(getattr(jieba.posseg, name))
+@pytest.fixture
+def own():
+    return ours.Tokenizer()
 
 
 def test_an_ordinary_program_runs():
     assert next(ours.cut("我们喜欢北京".encode(), HMM=False)) == "我们"
+    assert ours.lcut("他来到中国科学院") == ["他", "来到", "中国科学院"]
     assert {"清华", "华大", "大学", "清华大学"} <= set(ours.lcut("我来到清华大学", cut_all=True))
-    assert {"科学", "科学院"} <= set(ours.cut_for_search("中国科学院"))
+    assert {"中国", "科学", "科学院", "中国科学院"} <= set(ours.cut_for_search("中国科学院"))
     assert list(ours.tokenize("我们喜欢")) == [("我们", 0, 2), ("喜欢", 2, 4)]
     pairs = ours.posseg.lcut("北京，Python")
-    assert [(word, flag) for word, flag in pairs] == [
-        ("北京", "ns"),
-        ("，", "x"),
-        ("Python", "eng"),
-    ]
-    assert str(pairs[0]) == f"{pairs[0].word}/{pairs[0].flag}"
+    assert list(map(tuple, pairs)) == [("北京", "ns"), ("，", "x"), ("Python", "eng")]
+    assert (str(pairs[0]), pairs[0].encode("gbk")) == ("北京/ns", "北京/ns".encode("gbk"))
 
 
-def test_words_are_added_deleted_and_split_in_one_tokenizer_only():
-    own = ours.Tokenizer()
+def test_pairs_are_ordinary_objects():
+    first, again = ours.posseg.lcut("北京，北京")[::2]
+    assert first == again == pair("北京", "ns") == pickle.loads(pickle.dumps(first))
+    assert len({first, again}) == 1
+    first.flag = "nz"
+    assert vars(first) == {"word": "北京", "flag": "nz"}
+    assert sorted([first, again]) == [pair("北京", "ns"), pair("北京", "nz")]
+
+
+def test_words_are_added_and_deleted_in_one_tokenizer_only(own):
     own.add_word("一起来吃", tag="nz")
     own.load_userdict(io.BytesIO("\ufeff青禾云图 3 nt\r\n".encode()))
-    assert [pair.flag for pair in ours.posseg.POSTokenizer(own).cut("一起来吃青禾云图")] == [
-        "nz",
-        "nt",
-    ]
+    assert [pair.flag for pair in POSTokenizer(own).cut("一起来吃青禾云图")] == ["nz", "nt"]
     assert "一起来吃" not in ours.lcut("一起来吃")
     own.del_word("一起来吃")
-    own.suggest_freq(("北", "京"), tune=True)
-    assert own.lcut("北京") == ["北", "京"]
     assert "一起来吃" not in own.lcut("一起来吃")
 
 
-def test_many_changes_cost_one_rebuild(monkeypatch):
-    builds, engine = [], ours.Engine
-    monkeypatch.setattr(ours, "Engine", lambda *arguments: builds.append(1) or engine(*arguments))
-    own = ours.Tokenizer()
-    for number in range(10_000):
-        own.add_word(f"青禾{number}号")
-    assert own.lcut("青禾77号") == own.lcut("青禾77号") == ["青禾77号"]
-    assert len(builds) == 1
+LINES = ["一起来吃 30 nz", "", "Blue Heron 2 nt"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        list,
+        iter,
+        dict.fromkeys,
+        lambda lines: (f"{line}\r\n".encode() for line in lines),
+        lambda lines: io.StringIO("\ufeff" + "\n".join(lines)),
+        lambda lines: io.BytesIO("\r".join(lines).encode()),
+    ],
+)
+def test_a_dictionary_is_any_iterable_of_lines(own, form):
+    own.load_userdict(form(LINES))
+    assert POSTokenizer(own).lcut("一起来吃Blue Heron") == [
+        pair("一起来吃", "nz"),
+        pair("Blue Heron", "nt"),
+    ]
+    assert (own.FREQ["一起来吃"], own.FREQ["Blue Heron"]) == (30, 2)
+
+
+def test_a_bad_line_is_named_and_nothing_is_added(own):
+    with pytest.raises(cwsrs.Error, match="line 2: not valid UTF-8"):
+        own.load_userdict(["一起来吃", "云图".encode("gbk")])
+    assert "一起来吃" not in own.lcut("一起来吃")
+
+
+def test_empty_words_change_nothing_and_line_ends_are_no_part_of_one(own):
+    for word in ("", " ", "\n", b""):
+        own.add_word(word)
+        own.del_word(word)
+    own.suggest_freq("", True)
+    own.suggest_freq((), True)
+    own.suggest_freq(("", "北京"), True)
+    own.load_userdict([])
+    own.add_word("一起来吃\n".encode(), "5", float("nan"))
+    assert own.lcut("一起来吃\n 北京") == ["一起来吃", "\n ", "北京"]
+
+
+def test_a_split_affects_that_word_alone(own):
+    text = "大学和北京大学，大学生在北京理工大学"
+    before = own.lcut(text)
+    assert own.suggest_freq(("大", "学"), True) == 0
+    expected = ["大", "学", *before[1:]]
+    assert {"北京大学", "大学生", "北京理工大学"} < set(expected)
+    assert own.lcut(text) == [word for word, _ in POSTokenizer(own).cut(text)] == expected
+    assert [text[start:end] for _, start, end in own.tokenize(text)] == expected
+    assert "大学" not in own.lcut_for_search(text) + own.lcut(text, cut_all=True)
+    own.suggest_freq("大学", True)
+    assert own.lcut("大学") == ["大学"]
+
+
+def test_a_split_is_where_it_was_asked_for(own):
+    own.suggest_freq(["清", "华大", "学"], tune=True)
+    own.suggest_freq(["华", "大"], tune=True)
+    own.suggest_freq(["北", "京"])
+    assert own.lcut("北京，清华大学") == ["北京", "，", "清", "华", "大", "学"]
+
+
+def test_a_word_between_cuts_costs_no_rebuild(own, monkeypatch):
+    builds, engine = [], _tokenizer.Engine
+    monkeypatch.setattr(_tokenizer, "Engine", lambda *given: builds.append(1) or engine(*given))
+    for number in range(300):
+        own.add_word(word := f"青禾{number}号")
+        assert own.lcut(word) == own.fine_engine.cut(word) == [word]
+    assert len(builds) == 2
+
+
+def test_replaced_entries_are_dropped_and_the_rest_kept(own, monkeypatch):
+    monkeypatch.setattr(_tokenizer, "_MOST_REPLACED", 4)
+    own.add_word("青禾云图", tag="brand")
+    first = own.engine
+    for _ in range(10):
+        own.del_word("一起来吃")
+        own.add_word("一起来吃", tag="nz")
+    assert own.engine is not first
+    assert [flag for _, flag in POSTokenizer(own).cut("青禾云图一起来吃")] == ["brand", "nz"]
+
+
+def test_threads_add_and_cut_at_once(own):
+    def add_and_cut(number):
+        own.add_word(word := f"青禾{number}号")
+        return own.lcut(word) == [word]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(add_and_cut, range(500)))
+
+
+def test_set_dictionary_starts_afresh(own, write):
+    own.add_word("一起来吃")
+    with pytest.raises(FileNotFoundError):
+        own.set_dictionary("missing.txt")
+    assert own.lcut("一起来吃") == ["一起来吃"]
+    own.set_dictionary(write("我们喜欢 9 l\n"))
+    assert own.lcut("我们喜欢") == ["我们喜欢"]
+    assert "一起来吃" not in own.lcut("一起来吃")
+    assert own.gen_pfdict(own.get_dict_file()) == (
+        {"我": 0, "我们": 0, "我们喜": 0, "我们喜欢": 9},
+        9,
+    )
+
+
+def test_a_tokenizers_dictionary_need_not_exist_until_it_is_used(tmp_path, write):
+    own = ours.Tokenizer(tmp_path / "input.txt")
+    with pytest.raises(FileNotFoundError):
+        own.lcut("一起来吃")
+    write("一起来吃 3\n")
+    assert own.lcut("一起来吃") == ["一起来吃"]
+
+
+def test_the_table_of_words_follows_changes(own):
+    assert (ours.get_FREQ("北京"), ours.get_FREQ("京我"), ours.get_FREQ("京我", 0)) == (1, None, 0)
+    assert own.get_DAG("北京我们")[1] == [1]
+    total, route = own.total, {}
+    own.add_word("京我", 40)
+    own.del_word("北京")
+    assert (own.FREQ["京我"], own.FREQ["北京"], own.total) == (40, 0, total + 39)
+    own.calc("北京我们", own.get_DAG("北京我们"), route)
+    assert [route[start][1] for start in (0, 1, 3)] == [0, 2, 3]
+
+
+def test_a_copy_has_the_words_and_splits(own):
+    own.add_word("一起来吃", 7, "nz")
+    own.suggest_freq(("北", "京"), True)
+    for other in (copy.deepcopy(POSTokenizer(own)), pickle.loads(pickle.dumps(POSTokenizer(own)))):
+        assert other.lcut("一起来吃")[0].flag == "nz"
+        assert (other.tokenizer.lcut("北京"), other.FREQ["一起来吃"]) == (["北", "京"], 7)
+
+
+def test_parallel_mode_gives_the_same_words():
+    text = "他来到中国科学院。\n\n我们喜欢 Python，" * 4000
+    alone = ours.lcut(text), ours.posseg.lcut(text)
+    ours.enable_parallel(2)
+    try:
+        assert (ours.lcut(text), ours.posseg.lcut(text)) == alone
+    finally:
+        ours.disable_parallel()
+
+
+def python(*arguments, **options):
+    environment = os.environ | {"PYTHONUTF8": "1"}
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", env=environment, **options
+    )
+
+
+def test_install_gives_each_module_a_second_name():
+    done = python(
+        "-Werror",
+        "-c",
+        """
+import cwsrs.jieba as ours
+ours.install(); ours.install()
+import jieba, jieba.posseg as pseg, jieba.finalseg
+from jieba.analyse.tfidf import TFIDF
+import jieba.analyse.textrank
+from cwsrs.jieba import analyse
+assert (jieba, pseg, jieba.analyse, TFIDF) == (ours, ours.posseg, analyse, analyse.TFIDF)
+assert callable(jieba.analyse.textrank) and analyse.__spec__.name == "cwsrs.jieba.analyse"
+import jieba.lac_small
+""",
+    )
+    assert done.stderr.endswith("No module named 'jieba.lac_small'\n")
+
+
+def test_install_warns_if_it_comes_too_late():
+    program = "import jieba.finalseg, cwsrs.jieba as ours; ours.install(); import jieba.finalseg"
+    done = python("-c", f"{program}; print(jieba.finalseg.__name__)")
+    assert done.stdout == "cwsrs.jieba.finalseg\n"
+    assert "jieba was imported before install()" in done.stderr
+
+
+PROGRAM = """
+import multiprocessing, sys
+import jieba.posseg
+import beside
+
+def name(_):
+    return jieba.posseg.__name__
+
+if __name__ == "__main__":
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        print(jieba.__name__, *pool.map(name, [0]), *sys.argv[1:])
+    sys.exit(3)
+"""
+
+
+def test_a_program_and_its_workers_run_on_the_layer(write):
+    script = write(PROGRAM, "program.py")
+    write("", "beside.py")
+    for done in (
+        python("-m", "cwsrs.jieba", script, "-m", "*"),
+        python("-m", "cwsrs.jieba", "-m", "program", "-m", "*", cwd=script.parent),
+    ):
+        assert (done.stdout, done.returncode) == ("cwsrs.jieba cwsrs.jieba.posseg -m *\n", 3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [([], "usage:"), (["missing.py"], "no such file"), (["-m", "missing"], "no module named")],
+)
+def test_the_runner_explains_bad_arguments(arguments, message):
+    done = python("-m", "cwsrs.jieba", *arguments)
+    assert done.returncode == 1
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr

@@ -6,6 +6,7 @@ mod batch;
 mod engine;
 mod errors;
 mod host;
+mod jieba;
 mod keywords;
 mod lists;
 mod model;
@@ -30,6 +31,8 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<analyzer::Analyzer>()?;
     module.add_class::<keywords::Extractor>()?;
     module.add_class::<stream::Decoder>()?;
+    module.add_function(wrap_pyfunction!(jieba::listed_words, module)?)?;
+    module.add_function(wrap_pyfunction!(jieba::pairs, module)?)?;
     #[cfg(feature = "train")]
     {
         module.add("MAX_CORPUS_WORD", crate::train::MAX_WORD)?;

@@ -1,14 +1,17 @@
-"""jieba's `posseg`, with jieba's names for the tags that it names differently."""
+"""jieba's `posseg`: words with their parts of speech."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from . import Tokenizer, strdecode
+from .._core import pairs
 from . import dt as _tokenizer
+from ._dictionary import Source
+from ._flags import FLAGS
+from ._tokenizer import Text, Tokenizer
 
-_FLAGS = {"w": "x", "nx": "eng"} | {f"{kind}g": f"{kind.lower()}g" for kind in "ABDMNRTVY"}
 
-
+# The core sets the two fields itself, without calling `__init__`.
 @dataclass(order=True, unsafe_hash=True, repr=False)
 class pair:
     word: str
@@ -20,28 +23,53 @@ class pair:
     def __str__(self) -> str:
         return f"{self.word}/{self.flag}"
 
+    __unicode__ = __str__
+
     def __repr__(self) -> str:
         return f"pair({self.word!r}, {self.flag!r})"
 
+    def encode(self, arg: str) -> bytes:
+        return str(self).encode(arg)
+
 
 class POSTokenizer:
+    """A tokenizer that gives pairs. What it lacks, such as `add_word`, is its tokenizer's."""
+
     def __init__(self, tokenizer: Tokenizer | None = None) -> None:
         self.tokenizer = tokenizer or Tokenizer()
 
-    def lcut(self, sentence: str | bytes, HMM: bool = True) -> list[pair]:
-        tagged = self.tokenizer.engine.tag(strdecode(sentence))
-        return [pair(word, _FLAGS.get(tag, tag)) for word, tag in tagged]
+    def __repr__(self) -> str:
+        return f"<POSTokenizer tokenizer={self.tokenizer!r}>"
 
-    def cut(self, sentence: str | bytes, HMM: bool = True) -> Iterator[pair]:
-        yield from self.lcut(sentence, HMM)
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name in ("tokenizer", "cut_for_search", "lcut_for_search"):
+            raise AttributeError(f"'POSTokenizer' object has no attribute '{name}'")
+        return getattr(self.tokenizer, name)
+
+    @property
+    def word_tag_tab(self) -> dict[str, str]:
+        return self.tokenizer.user_word_tag_tab
+
+    def load_word_tag(self, f: Source) -> None:
+        self.tokenizer.load_userdict(f)
+
+    def makesure_userdict_loaded(self) -> None:
+        self.tokenizer.initialize()
+
+    def lcut(self, sentence: Text, HMM: bool = True) -> list[pair]:
+        return pairs(pair, self.tokenizer._tag(sentence), FLAGS)
+
+    def cut(self, sentence: Text, HMM: bool = True) -> Iterator[pair]:
+        yield from self.lcut(sentence)
 
 
 dt = POSTokenizer(_tokenizer)
+initialize = dt.initialize
 
 
-def cut(sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
-    return dt.cut(sentence, HMM)
+def cut(sentence: Text, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
+    return dt.cut(sentence)
 
 
-def lcut(sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
-    return dt.lcut(sentence, HMM)
+def lcut(sentence: Text, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
+    return dt.lcut(sentence)

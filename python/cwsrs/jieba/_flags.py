@@ -1,0 +1,4 @@
+"""Flags: jieba's names for parts of speech."""
+
+# The tags that it names differently.
+FLAGS = {"w": "x", "nx": "eng"} | {f"{kind}g": f"{kind.lower()}g" for kind in "ABDMNRTVY"}
