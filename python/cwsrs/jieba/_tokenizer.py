@@ -225,10 +225,10 @@ class Tokenizer:
     ) -> list[str]:
         # A call of a function or property would be a tenth of the time for a short text.
         text = sentence if type(sentence) is str else strdecode(sentence)
-        engine = self._engine or self._start()
         if cut_all:
-            words = engine.known_words(text, True)
+            words = (self._fine or self.fine_engine).known_words(text, True)
         else:
+            engine = self._engine or self._start()
             words = (self._threads != 1 and self._in_parallel(text, "cut")) or engine.cut(text)
         return self._divide(words) if self._parts else words
 
