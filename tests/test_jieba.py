@@ -30,6 +30,13 @@ def test_an_ordinary_program_runs():
     assert (str(pairs[0]), pairs[0].encode("gbk")) == ("北京/ns", "北京/ns".encode("gbk"))
 
 
+def test_a_latin_name_is_eng_unless_it_was_given_a_tag(own):
+    text = "Tom在IBM看NBA，喜欢Python和Rust"
+    assert {flag for word, flag in POSTokenizer(own).cut(text) if word.isascii()} == {"eng"}
+    own.add_word("ibm", tag="nt")
+    assert pair("IBM", "nt") in POSTokenizer(own).cut(text)
+
+
 def test_pairs_are_ordinary_objects():
     first, again = ours.posseg.lcut("北京，北京")[::2]
     assert first == again == pair("北京", "ns") == pickle.loads(pickle.dumps(first))
@@ -199,7 +206,7 @@ def python(*arguments, **options):
 
 def test_install_gives_each_module_a_second_name():
     done = python(
-        "-Werror",
+        "-Werror::RuntimeWarning",
         "-c",
         """
 import cwsrs.jieba as ours

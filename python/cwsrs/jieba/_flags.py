@@ -2,3 +2,4 @@
 
 # The tags that it names differently.
 FLAGS = {"w": "x", "nx": "eng"} | {f"{kind}g": f"{kind.lower()}g" for kind in "ABDMNRTVY"}
+NAME_TAGS = frozenset({"nr", "ns", "nt", "nz"})

@@ -15,7 +15,7 @@ from .._io import models
 from .._io.entries import Entry, Rule
 from .._io.reading import StrPath
 from . import _dictionary
-from ._flags import FLAGS
+from ._flags import FLAGS, NAME_TAGS
 
 # Starting threads would cost a shorter text more than they save.
 _SHORTEST_IN_PARALLEL = 1 << 15
@@ -44,6 +44,8 @@ class Tokenizer:
         # There is no cache to put anywhere, but programs set these.
         self.tmp_dir = self.cache_file = None
         self._rules: dict[str, Rule] = {}
+        # The Latin words that have a tag of their own, in lower case.
+        self._tagged_latin: set[str] = set()
         self._counts: dict[str, int] = {}
         # The parts that `suggest_freq` has asked for in place of a word.
         self._parts: dict[str, tuple[str, ...]] = {}
@@ -129,6 +131,8 @@ class Tokenizer:
                 rules[word] = rule
                 if tag:
                     tags[word] = tag
+                    if word.isascii():
+                        self._tagged_latin.add(word.lower())
                 changes.append(entry)
         for outdated in ("total", "_longest"):
             vars(self).pop(outdated, None)
@@ -151,6 +155,7 @@ class Tokenizer:
         with self.lock:
             for table in (self._rules, self._counts, self._parts, self.user_word_tag_tab):
                 table.clear()
+            self._tagged_latin.clear()
             self._engine = self._fine = self._unread = None
             self.dictionary = str(Path(dictionary_path).absolute())
             self._add(*words)
@@ -207,8 +212,8 @@ class Tokenizer:
         found: list[Any] = self.engine.lists(iter([text]), self._threads, request, (), 0)[0]
         return found
 
-    def _tag(self, sentence: Text) -> list[tuple[str, str]]:
-        text, engine = strdecode(sentence), self.engine
+    def _tag(self, text: str) -> list[tuple[str, str]]:
+        engine = self.engine
         tagged = (self._threads != 1 and self._in_parallel(text, "tag")) or engine.tag(text)
         if not self._parts:
             return tagged
@@ -219,6 +224,12 @@ class Tokenizer:
                 engine.tag(self._divided(token[0])) if token[0] in self._parts else [token]
             )
         ]
+
+    def flag(self, word: str, tag: str) -> str:
+        """jieba's name for a word's tag. A Latin word is `eng` even where the model sees a name."""
+        if tag in NAME_TAGS and word.isascii() and word.lower() not in self._tagged_latin:
+            return "eng"
+        return FLAGS.get(tag, tag)
 
     def lcut(
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False

@@ -1,5 +1,6 @@
 """jieba's `posseg`: words with their parts of speech."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -7,8 +8,10 @@ from typing import Any
 from .._core import pairs
 from . import dt as _tokenizer
 from ._dictionary import Source
-from ._flags import FLAGS
-from ._tokenizer import Text, Tokenizer
+from ._flags import FLAGS, NAME_TAGS
+from ._tokenizer import Text, Tokenizer, strdecode
+
+_LATIN = re.compile("[A-Za-z]")
 
 
 # The core sets the two fields itself, without calling `__init__`.
@@ -57,7 +60,13 @@ class POSTokenizer:
         self.tokenizer.initialize()
 
     def lcut(self, sentence: Text, HMM: bool = True) -> list[pair]:
-        return pairs(pair, self.tokenizer._tag(sentence), FLAGS)
+        text = strdecode(sentence)
+        found = pairs(pair, self.tokenizer._tag(text), FLAGS)
+        if _LATIN.search(text):
+            for each in found:
+                if each.flag in NAME_TAGS:
+                    each.flag = self.tokenizer.flag(each.word, each.flag)
+        return found
 
     def cut(self, sentence: Text, HMM: bool = True) -> Iterator[pair]:
         yield from self.lcut(sentence)

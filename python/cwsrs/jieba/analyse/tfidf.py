@@ -1,0 +1,185 @@
+"""Keywords by how often they occur and how rare they are. `cwsrs.keywords` does the work."""
+
+import math
+import re
+import statistics
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from typing import Any, ClassVar
+
+from ... import extraction
+from ..._core import Extractor
+from ..._io.reading import StrPath, lines, read_stop_words
+from ...frequencies import Frequencies
+from .. import dt, posseg
+from .._flags import FLAGS, NAME_TAGS
+from .._tokenizer import Text, Tokenizer, strdecode
+
+# The table that ships with cwsrs.
+DEFAULT_IDF = None
+
+
+def _plain(tokenizer: Tokenizer | posseg.POSTokenizer) -> Tokenizer:
+    return tokenizer.tokenizer if isinstance(tokenizer, posseg.POSTokenizer) else tokenizer
+
+
+def _tags_of(flags: set[str], tokenizer: Tokenizer) -> tuple[str, ...]:
+    """The tags that a word with one of these flags may have."""
+    wanted = flags | NAME_TAGS if "eng" in flags else flags
+    return tuple(tag for tag in tokenizer.engine.tags if FLAGS.get(tag, tag) in wanted)
+
+
+class KeywordExtractor:
+    # These count besides `cwsrs.STOP_WORDS`.
+    STOP_WORDS: ClassVar[set[str]] = set()
+    _textrank = False
+
+    def __init__(self) -> None:
+        self.stop_words: Collection[str] = set(self.STOP_WORDS)
+        self.tokenizer: Tokenizer | posseg.POSTokenizer = dt
+        self.postokenizer = posseg.dt
+        self._latest: tuple[object, Extractor] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_latest": None}
+
+    def set_stop_words(self, stop_words_path: StrPath) -> None:
+        self.stop_words = {*self.stop_words, *read_stop_words(stop_words_path, option=None)}
+
+    def extract_tags(self, *args: Any, **kwargs: Any) -> list[Any]:
+        raise NotImplementedError
+
+    def _extractor(
+        self, split: Collection[str], frequencies: Frequencies | None, tags: tuple[str, ...]
+    ) -> Extractor:
+        """Programs change `stop_words` in place, so each call compares it with the last."""
+        latest = self._latest
+        if latest is None or latest[0] != (self.stop_words, split, frequencies, tags):
+            own, split = frozenset(self.stop_words), frozenset(split)
+            stop_words = extraction.STOP_WORDS | own | split
+            chosen = extraction.extractor(stop_words, frequencies, tags, False, self._textrank)
+            self._latest = latest = (own, split, frequencies, tags), chosen
+        return latest[1]
+
+    def _any(
+        self, text: str, top: int | None, frequencies: Frequencies | None
+    ) -> list[tuple[Any, float]]:
+        tokenizer = _plain(self.tokenizer)
+        extractor = self._extractor(tokenizer.split_words, frequencies, ())
+        most = min(top, sys.maxsize) if top and top > 0 else sys.maxsize
+        # The extractor joins names itself, so only their tags need the name finder.
+        return extractor.extract(tokenizer.fine_engine, text, most, False)
+
+    def _flagged(
+        self, text: str, allowed: Iterable[str], frequencies: Frequencies | None
+    ) -> list[tuple[posseg.pair, float]]:
+        tokenizer = _plain(self.tokenizer if self._textrank else self.postokenizer)
+        # `allowPOS=("nr")` is a common slip for a tuple of one.
+        flags = set(re.findall(r"\w+", allowed) if isinstance(allowed, str) else allowed)
+        if not (tags := _tags_of(flags, tokenizer)):
+            return []
+        extractor = self._extractor(tokenizer.split_words, frequencies, tags)
+        found = extractor.extract(tokenizer.engine, text, sys.maxsize, True)
+        flagged = ((word, tokenizer.flag(word, tag), score) for word, score, tag in found)
+        return [(posseg.pair(word, flag), score) for word, flag, score in flagged if flag in flags]
+
+    def _extract(
+        self,
+        sentence: Text,
+        top: int | None,
+        with_weight: bool,
+        flags: Iterable[str],
+        with_flag: bool,
+        frequencies: Frequencies | None = None,
+    ) -> list[Any]:
+        found: list[tuple[Any, float]]
+        if flags:
+            flagged = self._flagged(strdecode(sentence), flags, frequencies)
+            found = [(each if with_flag else each.word, score) for each, score in flagged]
+        else:
+            found = self._any(strdecode(sentence), top, frequencies)
+        found = found[: top or None]
+        return found if with_weight else [keyword for keyword, _ in found]
+
+
+class IDFLoader:
+    """A table of inverse document frequencies."""
+
+    def __init__(self, idf_path: StrPath | None = None) -> None:
+        self.path: StrPath = ""
+        self.frequencies: Frequencies | None = None
+        if idf_path:
+            self.set_new_path(idf_path)
+
+    def set_new_path(self, new_idf_path: StrPath) -> None:
+        loaded = Frequencies.load(new_idf_path)
+        # For jieba a whole number is an IDF too, unless the file says that it counts documents.
+        counts = loaded.documents and next(lines(new_idf_path))[1].startswith("#")
+        self.set_frequencies(loaded if counts else Frequencies(loaded.values))
+        self.path = new_idf_path
+
+    def set_frequencies(self, frequencies: Frequencies) -> None:
+        self.frequencies = frequencies
+        for outdated in ("idf_freq", "median_idf"):
+            vars(self).pop(outdated, None)
+
+    @cached_property
+    def idf_freq(self) -> Mapping[str, float]:
+        table = self.frequencies or _shipped_counts()
+        if not (documents := table.documents):
+            return table.values
+        idf = {word: math.log(documents / max(count, 1)) for word, count in table.values.items()}
+        return Frequencies(idf).values
+
+    @cached_property
+    def median_idf(self) -> float:
+        return statistics.median_high(self.idf_freq.values() or [0.0])
+
+    def get_idf(self) -> tuple[Mapping[str, float], float]:
+        return self.idf_freq, self.median_idf
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"path": self.path, "frequencies": self.frequencies}
+
+
+def _shipped_counts() -> Frequencies:
+    documents, *rows = (line.split("\t") for _, line in lines(extraction.DATA / "frequencies.tsv"))
+    return Frequencies({word: int(count) for word, count, _ in rows}, int(documents[0]))
+
+
+class TFIDF(KeywordExtractor):
+    def __init__(self, idf_path: StrPath | None = None) -> None:
+        super().__init__()
+        self.idf_loader = IDFLoader(idf_path)
+
+    def set_idf_path(self, idf_path: StrPath) -> None:
+        self.idf_loader.set_new_path(idf_path)
+
+    @property
+    def idf_freq(self) -> Mapping[str, float]:
+        return self.idf_loader.idf_freq
+
+    @idf_freq.setter
+    def idf_freq(self, values: Mapping[str, float]) -> None:
+        self.idf_loader.set_frequencies(Frequencies(values))
+
+    @property
+    def median_idf(self) -> float:
+        return self.idf_loader.median_idf
+
+    @median_idf.setter
+    def median_idf(self, value: float) -> None:
+        self.idf_loader.median_idf = value
+
+    def extract_tags(
+        self,
+        sentence: Text,
+        topK: int | None = 20,
+        withWeight: bool = False,
+        allowPOS: Iterable[str] = (),
+        withFlag: bool = False,
+    ) -> list[Any]:
+        """The `topK` best keywords (`None`: all), of the flags in `allowPOS` if it has any."""
+        frequencies = self.idf_loader.frequencies
+        return self._extract(sentence, topK, withWeight, allowPOS, withFlag, frequencies)
