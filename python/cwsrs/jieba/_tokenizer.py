@@ -262,10 +262,10 @@ class Tokenizer:
         if not isinstance(unicode_sentence, str):
             raise ValueError("tokenize takes a str")
         found = self.engine.tokenize(unicode_sentence, False, mode != "default", False, False, ())
-        for word, start, end in found:
-            if word not in self._parts:
-                yield word, start, end
-                continue
+        if not self._parts:
+            yield from map(tuple, found)
+            return
+        for word, start, _ in found:
             for part in self._divided(word):
                 yield part, start, (start := start + len(part))
 
