@@ -24,6 +24,8 @@ mod predict;
 
 mod segment;
 
+mod analysis;
+
 mod batch;
 
 #[cfg(feature = "train")]
@@ -39,6 +41,11 @@ mod py;
 #[cfg(test)]
 mod testing;
 
+#[cfg(feature = "bundled")]
+pub use analysis::keywords::{Frequencies, Keyword, KeywordExtractor, KeywordOptions};
+#[cfg(feature = "tantivy")]
+pub use analysis::tantivy;
+pub use analysis::{Analyzer, Term, Terms};
 pub use error::{Error, Result};
 pub use predict::Model;
 pub use segment::{Segmenter, Token, Tokens, UserWord, Worker};

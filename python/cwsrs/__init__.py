@@ -12,6 +12,8 @@ from .default import (
     cut_stream,
     entities,
     entities_batch,
+    keywords,
+    keywords_batch,
     spans,
     tag,
     tag_batch,
@@ -23,8 +25,11 @@ from .default import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .analysis import Analyzer
     from .evaluation import evaluate
     from .evaluation.scoring import score
+    from .extraction import STOP_WORDS
+    from .frequencies import Frequencies
     from .segmenter import Segmenter
     from .tokens import Spans, TaggedToken, Token
     from .training import train
@@ -34,7 +39,10 @@ if TYPE_CHECKING:
 else:
     # A first cut should not wait for these modules, or for numpy.
     _LAZY = {
+        "Analyzer": "analysis",
         "Embeddings": "training",
+        "Frequencies": "frequencies",
+        "STOP_WORDS": "extraction",
         "Segmenter": "segmenter",
         "Spans": "tokens",
         "Split": "userwords",
@@ -59,8 +67,11 @@ else:
 
 
 __all__ = [
+    "STOP_WORDS",
+    "Analyzer",
     "Embeddings",
     "Error",
+    "Frequencies",
     "ModelError",
     "Segmenter",
     "Spans",
@@ -75,6 +86,8 @@ __all__ = [
     "entities",
     "entities_batch",
     "evaluate",
+    "keywords",
+    "keywords_batch",
     "pretrain",
     "score",
     "spans",

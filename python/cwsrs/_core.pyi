@@ -8,14 +8,18 @@ from numpy.typing import NDArray
 __all__ = [
     "MAX_CORPUS_WORD",
     "MAX_USER_WORD",
+    "Analyzer",
     "Decoder",
     "Engine",
     "Error",
+    "Extractor",
     "Model",
     "ModelError",
     "Pretrainer",
     "Trainer",
     "__version__",
+    "listed_words",
+    "pairs",
     "preset",
 ]
 
@@ -97,6 +101,31 @@ class Engine:
     ) -> None: ...
 
 @final
+class Analyzer:
+    def __new__(cls, engine: Engine, stop_words: Iterable[str], ngrams: bool) -> Analyzer: ...
+    def terms(self, text: str, /) -> list[str]: ...
+    def query(self, text: str, /) -> list[str]: ...
+    def tokens(self, text: str, /) -> list[Any]: ...
+    def batch(self, texts: Iterator[object], threads: int | None) -> list[Any]: ...
+
+@final
+class Extractor:
+    def __new__(cls, frequencies: str, weights: str) -> Extractor: ...
+    def with_options(
+        self,
+        stop_words: Sequence[str],
+        frequencies: tuple[int | None, Sequence[tuple[str, float]]] | None,
+        tags: Sequence[str],
+        words_only: bool,
+        textrank: bool,
+    ) -> Extractor: ...
+    def extract(self, engine: Engine, text: str, top: int, tagged: bool, /) -> list[Any]: ...
+    def batch(
+        self, engine: Engine, texts: Iterator[object], top: int, threads: int | None
+    ) -> list[Any]: ...
+    def features(self, engine: Engine, text: str) -> list[tuple[str, list[tuple[str, float]]]]: ...
+
+@final
 class Decoder:
     def __new__(cls, label: str) -> Decoder: ...
     @property
@@ -136,4 +165,6 @@ class Pretrainer:
     def resume(self, checkpoint: bytes) -> None: ...
     def embeddings(self) -> tuple[str, NDArray[np.float32]]: ...
 
+def listed_words(model: Model, /) -> list[str]: ...
+def pairs(cls: type, tagged: list[tuple[str, str]], flags: dict[str, str], /) -> list[Any]: ...
 def preset(name: str, task: str) -> str: ...

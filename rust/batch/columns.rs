@@ -63,6 +63,17 @@ impl Rows {
         &self.codes[nth(&self.text_ends, row)]
     }
 
+    /// The same rows, not yet segmented, with what `append` makes of each text. That is no longer.
+    pub fn map_texts(&self, append: impl Fn(&[u32], &mut Vec<u32>)) -> Result<Self> {
+        let mut rows = Self::default();
+        rows.codes.try_reserve(self.codes.len())?;
+        for (row, &null) in self.nulls.iter().enumerate() {
+            append(self.text(row), &mut rows.codes);
+            rows.end_row(null);
+        }
+        Ok(rows)
+    }
+
     /// The indices of a row's tokens.
     pub fn tokens_of(&self, row: usize) -> Range<usize> {
         nth(&self.token_ends, row)

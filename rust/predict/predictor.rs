@@ -8,7 +8,7 @@ use super::scorer::{Input, Scorer};
 use super::tagger::Tagger;
 use crate::kernel::{Kernel, with_ops};
 use crate::lattice::{BoundaryDecoder, ENDS, STARTS, TagSet, Trace, Viterbi, decode_gaps};
-use crate::lexicon::Index;
+use crate::lexicon::{Confirmed, Index};
 use crate::model::names::StoredNames;
 use crate::model::{StoredModel, Task};
 use crate::rules::{Gap, Marks};
@@ -17,6 +17,8 @@ use crate::text::Traits;
 /// Immutable, and shared by every thread and segmenter that uses the model.
 pub struct Predictor {
     pub stored: StoredModel,
+    /// Made on first use, by search mode.
+    confirmed: OnceLock<Confirmed>,
     scorer: Scorer,
     decoder: BoundaryDecoder,
     /// Compiled on first use, so that those who only cut do not pay for it.
@@ -45,7 +47,15 @@ impl Predictor {
     pub fn new(stored: StoredModel, kernel: Kernel, exact: bool) -> Self {
         let scorer = Scorer::new(&stored, kernel, !exact);
         let decoder = BoundaryDecoder::new(&scorer.network.output.transitions);
-        Self { stored, scorer, decoder, tagger: OnceLock::new(), names: OnceLock::new(), exact }
+        Self {
+            stored,
+            confirmed: OnceLock::new(),
+            scorer,
+            decoder,
+            tagger: OnceLock::new(),
+            names: OnceLock::new(),
+            exact,
+        }
     }
 
     pub fn kernel(&self) -> Kernel {
@@ -76,6 +86,14 @@ impl Predictor {
             self.names.get_or_init(|| NameFinder::new(stored, &self.stored.labels, self.kernel())),
             stored,
         ))
+    }
+
+    /// The lexicon's values for these characters, if it is certain to hold them.
+    #[inline]
+    pub fn look_up(&self, ids: &[u16]) -> Option<&[u16]> {
+        let (lexicon, class) = (&self.stored.lexicon, self.index().class(ids)?);
+        let held = self.confirmed.get_or_init(Confirmed::default).holds(lexicon, ids);
+        held.then(|| lexicon.values(ids.len(), class))
     }
 
     /// Whether these characters are, most likely, a word that the model knows.

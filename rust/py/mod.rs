@@ -1,10 +1,13 @@
 //! The extension module `cwsrs._core`: the only code that knows PyO3.
 
+mod analyzer;
 mod arrow;
 mod batch;
 mod engine;
 mod errors;
 mod host;
+mod jieba;
+mod keywords;
 mod lists;
 mod model;
 #[cfg(feature = "train")]
@@ -25,7 +28,11 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("MAX_USER_WORD", crate::segment::MAX_USER_WORD)?;
     module.add_class::<model::Model>()?;
     module.add_class::<engine::Engine>()?;
+    module.add_class::<analyzer::Analyzer>()?;
+    module.add_class::<keywords::Extractor>()?;
     module.add_class::<stream::Decoder>()?;
+    module.add_function(wrap_pyfunction!(jieba::listed_words, module)?)?;
+    module.add_function(wrap_pyfunction!(jieba::pairs, module)?)?;
     #[cfg(feature = "train")]
     {
         module.add("MAX_CORPUS_WORD", crate::train::MAX_WORD)?;

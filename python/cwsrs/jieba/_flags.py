@@ -1,0 +1,5 @@
+"""Flags: jieba's names for parts of speech."""
+
+# The tags that it names differently.
+FLAGS = {"w": "x", "nx": "eng"} | {f"{kind}g": f"{kind.lower()}g" for kind in "ABDMNRTVY"}
+NAME_TAGS = frozenset({"nr", "ns", "nt", "nz"})

@@ -1,0 +1,13 @@
+//! What is made of tokens: the terms of a search index, and keywords.
+
+mod analyzer;
+mod cleaning;
+pub mod keywords;
+#[cfg(feature = "tantivy")]
+pub mod tantivy;
+mod terms;
+mod units;
+
+pub use analyzer::{Analyzer, Term, Terms};
+pub use cleaning::{clean, clean_keeping_title};
+pub use terms::{Analysis, Purpose, TermSettings};
