@@ -364,3 +364,8 @@ def test_a_user_word_with_a_finer_tag_of_a_name_is_an_entity(model):
 def test_the_parts_of_a_name_that_the_user_splits_keep_their_tags(model):
     segmenter = Segmenter(model, coarse=True, user_words=[Split("南京理工大学")])
     assert ("南京", "ns") in segmenter.tag(TEXT)
+
+
+def test_search_mode_gives_the_words_that_a_name_was_made_of(fine, coarse):
+    words = {word for word in fine.terms(TEXT) if len(word) > 1}
+    assert words | {"南京理工大学"} <= set(coarse.terms(TEXT, search=True))

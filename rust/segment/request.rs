@@ -9,7 +9,8 @@ pub enum Inner {
     None,
     /// Search mode: the known words inside each token, and the parts of a mixed one.
     InTokens,
-    /// Every known word, wherever it is. A token is given only if those leave some of it uncovered.
+    /// Every known word, wherever it is. A token is given only if those leave some of it uncovered,
+    /// or if it is longer than any that the lexicon can hold.
     Anywhere,
 }
 

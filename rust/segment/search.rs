@@ -125,14 +125,15 @@ fn narrowed(span: &Range<usize>) -> Range<u32> {
 
 impl InnerWords {
     /// Add the words that `inner` asks for to the draft's tokens, in order of start, then of end.
-    /// Each gets the tag of the token that it starts in.
+    /// Each gets the tag of the token that it starts in. `joined` has the words that coarse mode
+    /// took into longer tokens.
     #[inline]
     pub fn add(
         &mut self,
         inner: Inner,
         predictor: &Predictor,
         user: Option<(&UserWords, &UserSearch)>,
-        text: &[u32],
+        (text, joined): (&[u32], &[Range<u32>]),
         draft: &mut Draft,
     ) {
         self.found.clear();
@@ -141,6 +142,7 @@ impl InnerWords {
             self.found.extend(self.listed.iter().map(|word| narrowed(&word.span)));
         } else {
             self.look_in_tokens(predictor, text, draft);
+            self.found.extend(joined.iter().filter(|word| word.len() > 1).cloned());
         }
         if let Some((words, search)) = user {
             self.add_user_words(inner, words, search, text, draft);
@@ -243,7 +245,9 @@ impl InnerWords {
                 add(word, merged);
             }
             let known = words.next_if_eq(&token).is_some();
-            if known || inner != Inner::Anywhere || covered[token.clone()].contains(&false) {
+            let too_long_to_list = token.len() > LONGEST;
+            let is_wanted = inner != Inner::Anywhere || known || too_long_to_list;
+            if is_wanted || covered[token.clone()].contains(&false) {
                 merged.push(token.clone(), tag);
             }
             while let Some(word) = words.next_if(|word| word.start < token.end) {

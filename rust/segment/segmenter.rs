@@ -371,10 +371,11 @@ impl Segmenter {
     }
 
     fn add_inner_words(&self, text: &[u32], request: Request, scratch: &mut Scratch) {
-        let Scratch { draft, search, sentence, inner_words, .. } = scratch;
+        let Scratch { draft, search, sentence, inner_words, compounds, .. } = scratch;
+        let joined = if self.coarse { &compounds.parts[..] } else { &[] };
         let (predictor, user) =
             (&*self.predictor, self.user_words.as_deref().map(|words| (words, &*search)));
-        inner_words.add(request.inner, predictor, user, text, draft);
+        inner_words.add(request.inner, predictor, user, (text, joined), draft);
         // An inner word has no context of its own, so it is tagged as if it stood alone.
         if let Some(tagger) = request.tags.then(|| predictor.tagger()).flatten() {
             for &index in &inner_words.added {

@@ -61,8 +61,15 @@ impl Tags {
             ["n", "NN", "NOUN"].iter().find_map(|name| labels.iter().position(|own| own == name));
         let noun = noun.map(|tag| tag as u16);
         let are_of_names = names.iter().map(|name| is_of_a_name(name)).collect();
-        let mut tags =
-            Self { names, of_the_model: labels.len(), ids, by_shape, of_names: None, noun, are_of_names };
+        let mut tags = Self {
+            names,
+            of_the_model: labels.len(),
+            ids,
+            by_shape,
+            of_names: None,
+            noun,
+            are_of_names,
+        };
         if model.names.is_some() {
             tags.of_names = Some(NAME_TAGS.map(|name| tags.add(name)));
         }

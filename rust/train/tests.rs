@@ -29,6 +29,19 @@ fn the_papers_worked_example_has_the_papers_gradient() {
 }
 
 #[test]
+fn the_logistic_gradient_is_each_gaps_error() {
+    let (mut scores, mut by_score) = ([0.0; 12], [0.0; 12]);
+    // A cut after the first character has odds of 3 to 1, and one after the second even odds.
+    (scores[E], scores[4 + B]) = (6.0_f32.ln(), 0.5_f32.ln());
+    let gold = [S, B, E].map(|tag| tag as u16);
+    let target = Target::Path(&gold);
+    Loss::default().gradient(Algorithm::Logistic, target, (&scores, &[]), &mut by_score, &mut []);
+    let mut expected = [0.0; 12];
+    (expected[E], expected[4 + B], expected[4 + E], expected[8 + B]) = (0.25, 0.25, -0.5, -0.5);
+    assert!(by_score.iter().zip(expected).all(|(found, own)| (found - own).abs() < 1e-6));
+}
+
+#[test]
 fn every_gradient_matches_finite_differences() {
     let set = TagSet { labels: 2 };
     let gold = [B, I, E, 4 + S, 4 + B, 4 + E].map(|tag| tag as u16);
@@ -80,7 +93,7 @@ fn every_gradient_matches_finite_differences() {
                         path(&gold)
                             - Likelihood::default().subtract_expectations(set, &scores, steps, a, b)
                     }
-                    Algorithm::Softmax => scores.chunks(8).zip(&gold).map(log_chance).sum(),
+                    _ => scores.chunks(8).zip(&gold).map(log_chance).sum(),
                 }
             };
 
