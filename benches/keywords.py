@@ -57,7 +57,7 @@ def main() -> None:
     for name, extract in methods.items():
         scores = (f_score(extract, sets[kind], top) for kind, top in SETS.items())
         job = each(lambda text, extract=extract: extract(text, SETS["csl"]), texts)
-        microseconds = 1e6 * fastest({name: job}, rounds=3)[name] / len(texts)
+        microseconds = 1e6 * fastest({name: job}, rounds=5)[name] / len(texts)
         print(f"| {name} |", " | ".join(f"{f:.1f}" for f in scores), f"| {microseconds:,.0f} |")
 
 

@@ -156,7 +156,7 @@ def main() -> None:
         "`rjieba.cut_for_search`": rjieba.cut_for_search,
     }
     times = [
-        fastest({name: each(terms, passages) for name, terms in timed.items()}, rounds=7)
+        fastest({name: each(terms, passages) for name, terms in timed.items()}, rounds=25)
         for passages, _, _ in collections.values()
     ]
     print(f"\nTimes as fast as rjieba, a passage a call ({machine()})\n")

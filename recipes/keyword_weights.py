@@ -37,8 +37,8 @@ SHORT_TEXT = {
     "ShortWord Unknown": 0.5,
     "ShortWord Verb": -0.5,
 }
-# Part of a longer term makes a poor keyword. Learnt, these weights are near 0; set so, they cost 0.2
-# in cross-validation.
+# Part of a longer term makes a poor keyword. Learnt, these weights are near 0; set so, they cost
+# about 0.2 in cross-validation.
 BOUND = {"Bound 0": -2.0, "Bound 1": -1.0}
 
 

@@ -171,9 +171,9 @@ def test_user_words_and_patterns_hold():
 def test_the_core_sees_words_that_its_engine_gains():
     engine = _core.Engine(models.bundled(), (), ())
     analyzer = _core.Analyzer(engine, (), False)
-    assert "喜欢北京" not in analyzer.terms("我们喜欢北京")
+    assert "喜欢北京" not in analyzer("我们喜欢北京")
     engine.add_words([("喜欢北京", None, "always")])
-    assert "喜欢北京" in analyzer.terms("我们喜欢北京")
+    assert "喜欢北京" in analyzer("我们喜欢北京")
 
 
 def test_scikit_learn():

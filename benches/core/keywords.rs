@@ -1,6 +1,6 @@
 //! The ten best keywords of each text, beside the TF-IDF of jieba-rs.
 
-use cwsrs::KeywordExtractor;
+use cwsrs::{KeywordExtractor, KeywordOptions};
 use divan::{Bencher, black_box_drop};
 use jieba_rs::{KeywordExtract, TfIdf};
 
@@ -8,10 +8,20 @@ use crate::texts::{JIEBA, SEGMENTER, kinds, time};
 
 const TOP: usize = 10;
 
+fn time_ours(bencher: Bencher, kind: &str, options: KeywordOptions) {
+    let mut extractor = KeywordExtractor::new(SEGMENTER.clone(), options).unwrap();
+    time(bencher, kind, |text| extractor.extract(text, TOP).unwrap().for_each(black_box_drop));
+}
+
 #[divan::bench(args = kinds())]
 fn keywords(bencher: Bencher, kind: &str) {
-    let mut extractor = KeywordExtractor::new(SEGMENTER.clone(), Default::default()).unwrap();
-    time(bencher, kind, |text| extractor.extract(text, TOP).unwrap().for_each(black_box_drop));
+    time_ours(bencher, kind, KeywordOptions::default());
+}
+
+/// Single words, as jieba-rs gives.
+#[divan::bench(args = kinds())]
+fn keywords_words_only(bencher: Bencher, kind: &str) {
+    time_ours(bencher, kind, KeywordOptions { words_only: true, ..KeywordOptions::default() });
 }
 
 #[divan::bench(args = kinds())]

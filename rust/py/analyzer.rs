@@ -15,8 +15,9 @@ use crate::analysis::{Analysis, Purpose, TermSettings, clean};
 use crate::batch::columns::{Rows, segment_column};
 use crate::segment::{Scratch, Spans};
 
-/// Each call uses the words that the engine has by then.
-#[pyclass(frozen, module = "cwsrs._core")]
+/// Each call uses the words that the engine has by then. `cwsrs.Analyzer` is a subclass, since
+/// a call that went through Python would take a twentieth longer on a title.
+#[pyclass(frozen, subclass, module = "cwsrs._core")]
 pub struct Analyzer {
     engine: Py<Engine>,
     settings: TermSettings,
@@ -77,17 +78,17 @@ impl Analyzer {
         Ok(Self { engine, settings: TermSettings::new(ngrams, stop_words::each(stop_words)?) })
     }
 
-    #[pyo3(signature = (text, /))]
-    fn terms<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
+    /// The terms of a document, or of a query that is ranked.
+    fn __call__<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
         self.call(text, Purpose::Index, |_, _| Ok(()))
     }
 
-    #[pyo3(signature = (text, /))]
+    /// The terms that a matching document must have, for engines that require them all.
     fn query<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
         self.call(text, Purpose::Query, |_, _| Ok(()))
     }
 
-    #[pyo3(signature = (text, /))]
+    /// The terms, each with the offsets of what it was made from. Starts never go backwards.
     fn tokens<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
         let py = text.py();
         let class = token_class(py, false)?;
@@ -102,7 +103,7 @@ impl Analyzer {
         })
     }
 
-    fn batch<'py>(
+    fn _batch<'py>(
         &self,
         texts: Bound<'py, PyIterator>,
         threads: Option<i64>,

@@ -19,6 +19,9 @@ use crate::segment::Scratch;
 #[pyclass(frozen, module = "cwsrs._core")]
 pub struct Extractor(keywords::Extractor);
 
+/// Frequencies: the number of documents, or `None` if the values are IDF, and the values.
+type Table = (Option<u64>, Vec<(String, f64)>);
+
 /// The buffers of a call on one text.
 #[derive(Default)]
 struct Call {
@@ -51,11 +54,10 @@ impl Extractor {
         Ok(Self(keywords::Extractor::parse(frequencies, weights)?))
     }
 
-    /// `frequencies` has the number of documents, or `None` if its values are IDF, and the values.
     fn with_options(
         &self,
         stop_words: Vec<String>,
-        frequencies: Option<(Option<u64>, Vec<(String, f64)>)>,
+        frequencies: Option<Table>,
         tags: Vec<String>,
         words_only: bool,
         textrank: bool,

@@ -16,12 +16,16 @@ _HEADER = re.compile(r"(counts?|freq\w*|i?df|documents|docs|[频頻][率数數�
 # The header, and a title above it, may take so many lines.
 _HEAD = 4
 _LONGEST_LINE = 4096
+# No corpus gives a higher IDF, so whole numbers above it are counts even if written as 1200.0.
+_HIGHEST_IDF = 40
 
 
 def _divisions(line: str) -> Iterator[list[str]]:
     """The line's fields under each separator that it may have."""
     yield line.split("\t")
-    yield line.rsplit(None, 1)
+    spaced = line.rsplit(None, 1)
+    if len(spaced[0]) == 1 or not any(separator in spaced[0] for separator in ",;，"):
+        yield spaced
     for separator in ",;，":
         yield next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
@@ -31,8 +35,7 @@ def _entry(line: str) -> tuple[str, str] | None:
     for fields in _divisions(line) if len(line) <= _LONGEST_LINE and "\0" not in line else ():
         fields = [field.strip() for field in fields if field.strip()]
         if len(fields) == 2 and is_count(fields[1]) and not fields[1].endswith("%"):
-            word = fields[0].rstrip(",;，") or fields[0]
-            return word.strip('"') or word, fields[1].replace(",", "")
+            return fields[0].strip('"') or fields[0], fields[1].replace(",", "")
     return None
 
 
@@ -58,11 +61,11 @@ def read_frequencies(
     if rows and (stated := _DOCUMENTS.fullmatch(rows[0][1])):
         rows, documents = rows[1:], int(stated[1])
     values: dict[str, float] = {}
-    whole = True
+    in_digits = True
     for number, line in rows:
         if (entry := _entry(line)) is None:
             raise bad_line(path, number, "expected a word and a number")
-        value, whole = float(entry[1]), whole and entry[1].isdecimal()
+        value, in_digits = float(entry[1]), in_digits and entry[1].isdecimal()
         if value < 0 or not math.isfinite(value) or value >= 1 << 62:
             raise bad_line(path, number, f"{entry[1][:20]} is not a frequency")
         if documents is not None and value > documents:
@@ -70,7 +73,11 @@ def read_frequencies(
         values[entry[0]] = value
     if not any(values.values()):
         raise Error(f"{display_name(path)}: no frequencies")
-    return values, int(max(values.values())) if whole and documents is None else documents
+    highest = max(values.values())
+    are_counts = in_digits or (
+        highest > _HIGHEST_IDF and all(v.is_integer() for v in values.values())
+    )
+    return values, int(highest) if are_counts and documents is None else documents
 
 
 def format_frequencies(values: Mapping[str, float], documents: int | None) -> str:
