@@ -158,7 +158,7 @@ def main() -> None:
         _with_means("Straddles per 1,000 words", sets, straddles),
         *_names_and_terms(tools, options.data, options.split),
     ]
-    publish("peers", tables, options.write)
+    publish("peers", tables, options.write, PAGE.with_name("model-card.md"))
     if options.write:
         _plot(speeds, f_words)
 

@@ -1,4 +1,4 @@
-"""Markdown tables, and their places in docs/benchmarks.md."""
+"""Markdown tables, and their places in the docs."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from timing import machine
 
 PAGE = Path(__file__).parents[1] / "docs/benchmarks.md"
-WRITE_HELP = "also put the tables in docs/benchmarks.md"
+WRITE_HELP = "also put the tables in the docs"
 
 Seconds = Mapping[tuple[str, str], float]
 """By kind of text, and the title of what was timed."""
@@ -44,9 +44,9 @@ def replaced(page: str, section: str, text: str) -> str:
     return f"{before}{opening}\n\n{text}\n\n{closing}{after}"
 
 
-def publish(section: str, tables: Iterable[str], write: bool) -> None:
+def publish(section: str, tables: Iterable[str], write: bool, page: Path = PAGE) -> None:
     """Print a section's tables and, with `write`, put them in the page."""
     text = "\n\n".join([*tables, f"*{machine()}.*"])
     print(f"## {section}\n\n{text}\n", flush=True)
     if write:
-        PAGE.write_text(replaced(PAGE.read_text("utf-8"), section, text), "utf-8")
+        page.write_text(replaced(page.read_text("utf-8"), section, text), "utf-8")

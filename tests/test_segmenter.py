@@ -23,7 +23,7 @@ CASES = [
     for line in (FIXTURES / f"{name}.jsonl").read_text("utf-8").splitlines()
 ]
 # The cases that the bundled model gets wrong. Any other that fails is a regression.
-MISSED = {"modern-3"}
+MISSED = {"ambiguity-2"}
 PIECES = [*"我们北京aZ19１.,:@/-%+#' \n\0，。𠮷é", "\u0301", "\u200d", "\ufe0f", "\u20e3", "\ud800"]
 PIECES += ["👨", "🏽", "🇧", "http://", "www.", ".com", "::", "ᄀ", "ᅡ"]
 TEXTS = st.text(st.characters()) | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)

@@ -4,14 +4,17 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
+from typing import Protocol
 
-from ._core import Error
-from ._io import batches
+from ._core import Analyzer, Engine, Error
+from ._io import batches, models
 from ._io.errors import StrPath
-from ._io.frequencies import format_frequencies, read_frequencies
-from ._io.writing import write_bytes
-from .analysis import Analyzer
-from .segmenter import Segmenter
+
+
+class _Segmenter(Protocol):
+    """`cwsrs.Segmenter`, which imports this module."""
+
+    _engine: Engine
 
 
 class Frequencies:
@@ -50,15 +53,16 @@ class Frequencies:
     def count(
         cls,
         texts: Iterable[str | None],
-        segmenter: Segmenter | None = None,
+        segmenter: _Segmenter | None = None,
         *,
         threads: int | None = None,
     ) -> "Frequencies":
         """Count in how many of `texts` each word occurs. They are read a part at a time."""
-        analyzer, documents = Analyzer(segmenter, ngrams=False), 0
+        engine = segmenter._engine if segmenter else Engine(models.bundled(), (), ())
+        analyzer, documents = Analyzer(engine, (), False), 0
         counts: Counter[str] = Counter()
         for chunk in batches.chunks(batches.iterate(texts)):
-            for terms in filter(None, analyzer.batch(chunk, threads=threads)):
+            for terms in filter(None, analyzer._batch(iter(chunk), threads)):
                 counts.update(set(terms))
                 documents += 1
         return cls(dict(sorted(counts.items())), documents)
@@ -66,9 +70,14 @@ class Frequencies:
     @classmethod
     def load(cls, path: StrPath, encoding: str = "utf-8") -> "Frequencies":
         """Read lines of a word and a number: counts if all are whole numbers, and else IDF."""
+        from ._io.frequencies import read_frequencies
+
         return cls(*read_frequencies(path, encoding))
 
     def save(self, path: StrPath) -> None:
+        from ._io.frequencies import format_frequencies
+        from ._io.writing import write_bytes
+
         write_bytes(
             path, format_frequencies(self._values, self._documents).encode(errors="replace")
         )

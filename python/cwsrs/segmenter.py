@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ._core import Engine, Error, Model
 from ._io import batches, models
 from ._io.entries import Entry
 from ._io.reading import StrPath, as_paths, read_dictionary
+from .frequencies import Frequencies
 from .tokens import Spans, TaggedToken
 from .userwords import UserEntry, to_entries
-
-if TYPE_CHECKING:
-    from .frequencies import Frequencies
 
 _FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
@@ -130,7 +128,7 @@ class Segmenter:
         *,
         top: int | None = 10,
         stop_words: Iterable[str] | None = None,
-        frequencies: "Frequencies | None" = None,
+        frequencies: Frequencies | None = None,
         tags: Iterable[str] = (),
         phrases: bool = True,
         textrank: bool = False,
@@ -157,7 +155,7 @@ class Segmenter:
         *,
         top: int | None = 10,
         stop_words: Iterable[str] | None = None,
-        frequencies: "Frequencies | None" = None,
+        frequencies: Frequencies | None = None,
         tags: Iterable[str] = (),
         phrases: bool = True,
         textrank: bool = False,

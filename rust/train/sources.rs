@@ -9,8 +9,7 @@ use super::corpus::Data;
 use super::text::Text;
 use crate::error::{Result, ensure};
 use crate::lattice::{ENDS, STARTS};
-use crate::lexicon::Lexicon;
-use crate::lexicon::{LONGEST, MAX_SOURCES, Source, first_rows};
+use crate::lexicon::{CORPUS_WORDS, LONGEST, Lexicon, MAX_SOURCES, Source, first_rows};
 use crate::text::Vocabulary;
 use crate::text::vocabulary::RESERVED;
 
@@ -51,15 +50,9 @@ enum Statistic {
 
 impl Statistic {
     fn source(self) -> Source {
-        let (what, values, longest) =
-            if self == Self::Words { ("words", 12, LONGEST) } else { ("pairs", 6, 2) };
-        Source {
-            name: format!("corpus {what}"),
-            words: self == Self::Words,
-            values,
-            shortest: 2,
-            longest,
-        }
+        let (name, values, longest) =
+            if self == Self::Words { (CORPUS_WORDS, 12, LONGEST) } else { ("corpus pairs", 6, 2) };
+        Source { name: name.into(), words: self == Self::Words, values, shortest: 2, longest }
     }
 
     fn holds(self, tags: &[u16]) -> Option<bool> {
