@@ -251,3 +251,8 @@ def test_the_command_fails_in_one_line_and_writes_nothing(write, tmp_path):
     assert not output.exists()
     assert "input.txt" in error_of("keywords", text, "-o", text)
     assert text.read_text("utf-8") == "北京"
+
+
+def test_frequencies_may_have_every_cell_in_quotes(write):
+    path = write('"北京"\t"10"\n"上海"\t"3"\n')
+    assert cwsrs.Frequencies.load(path).values == {"北京": 10, "上海": 3}

@@ -34,8 +34,9 @@ def _entry(line: str) -> tuple[str, str] | None:
     """The word and the number of a line, if it has just those."""
     for fields in _divisions(line) if len(line) <= _LONGEST_LINE and "\0" not in line else ():
         fields = [field.strip() for field in fields if field.strip()]
+        fields = [field.strip('"') or field for field in fields]
         if len(fields) == 2 and is_count(fields[1]) and not fields[1].endswith("%"):
-            return fields[0].strip('"') or fields[0], fields[1].replace(",", "")
+            return fields[0], fields[1].replace(",", "")
     return None
 
 
