@@ -39,13 +39,13 @@ def is_categorical(items: Any) -> bool:
 def as_arrow(texts: Any) -> Any:
     """The texts as Arrow strings, or `None` if they are to be read as Python's values."""
     if is_arrow(texts):
-        from ..integrations import arrow
+        from . import arrow
 
         return arrow.column(texts)
     if not (_is_series(texts) and _exports_arrow(texts)) or str(texts.dtype).lower() == "object":
         return None
     try:
-        from ..integrations import arrow
+        from . import arrow
 
         return arrow.column(texts)
     except (ImportError, NotImplementedError, OSError, TypeError, ValueError):
@@ -57,7 +57,7 @@ def as_arrow(texts: Any) -> Any:
 def values(column: Any) -> Iterator[object]:
     """The items of a column or any other iterable, with each null as `None`."""
     if is_arrow(column):
-        from ..integrations import arrow
+        from . import arrow
 
         return arrow.values(column)
     if hasattr(type(column), "isna"):  # pandas, whose nulls are NaN, NA or None

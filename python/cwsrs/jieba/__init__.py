@@ -7,8 +7,11 @@ import logging
 import re
 from typing import Any
 
+from . import finalseg as finalseg
+from . import posseg as posseg
 from ._install import install as install
 from ._tokenizer import Tokenizer as Tokenizer
+from ._tokenizer import dt as dt
 from ._tokenizer import strdecode as strdecode
 
 # The version of jieba whose interface this is, since libraries check it.
@@ -28,7 +31,6 @@ re_han_default = re.compile(r"([-#%&+._0-9A-Za-z\u4e00-\u9fd5]+)")
 re_skip_default = re.compile(r"(\r\n|\s)")
 re_userdict = re.compile(r"^(.+?)( [0-9]+)?( [a-z]+)?$")
 
-dt = Tokenizer()
 add_word = dt.add_word
 calc = dt.calc
 cut = dt.cut
@@ -68,8 +70,3 @@ def disable_parallel() -> None:
 
 def enable_paddle() -> None:
     """Do nothing: the one model serves `use_paddle=True` too."""
-
-
-# Programs write `jieba.posseg.cut`, and these modules need `dt`.
-from . import finalseg as finalseg  # noqa: E402
-from . import posseg as posseg  # noqa: E402

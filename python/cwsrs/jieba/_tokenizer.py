@@ -319,3 +319,7 @@ class Tokenizer:
                 (math.log((count or 1) / self.total) + route[last + 1][0], last)
                 for count, last in counts
             )
+
+
+# jieba's name for the default tokenizer.
+dt = Tokenizer()

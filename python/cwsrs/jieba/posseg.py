@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._core import pairs
-from . import dt as _tokenizer
 from ._dictionary import Source
 from ._flags import FLAGS, NAME_TAGS
 from ._tokenizer import Text, Tokenizer, strdecode
+from ._tokenizer import dt as _tokenizer
 
 _LATIN = re.compile("[A-Za-z]")
 
