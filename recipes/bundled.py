@@ -98,7 +98,7 @@ class Recipe:
         classes |= dict.fromkeys(mining.recurring_words(self.tagged), 8)
         classes |= dict.fromkeys(sorted(self.new_words), 9)
         return {
-            "lexicon": [*self.lists.for_segmenter(), WordList("teacher", classes)],
+            "lexicon": [*self.lists.for_segmenter, WordList("teacher", classes)],
             "teacher": [(scored.text, scored.ends.tobytes()) for scored in self.labelled],
         }
 
@@ -155,7 +155,7 @@ class Recipe:
 
     def levers(self) -> None:
         """What each lever adds to those before it."""
-        lists = self.lists.for_segmenter()
+        lists = self.lists.for_segmenter
         for name, options in {
             "characters": {"corpus_lexicon": False},
             "corpus": {},

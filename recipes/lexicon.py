@@ -39,12 +39,12 @@ class Lists:
 
     @cached_property
     def uses(self) -> Counter[str]:
-        words = {*self.read("*.t*"), *dictionary("jieba"), *dictionary("cutword")}
-        return mining.occurrences(self.raw_text, words, range(2, 7))
+        return mining.occurrences(self.raw_text, set(self.read("*.t*")), range(2, 7))
 
     def used(self, *patterns: str, times: int = 1) -> list[str]:
         return [word for word in self.read(*patterns) if self.uses[word] >= times]
 
+    @cached_property
     def for_segmenter(self) -> list[WordList]:
         recent = [
             self.used("wiktionary_titles.txt", times=2),
@@ -57,8 +57,8 @@ class Lists:
         classes = {word: n for word, n in classes.items() if len(word) <= 4 and mining.is_han(word)}
         # The model sees all letters alike, so pinyin, as in 装bi, would stand for any others.
         older = [
-            WordList(name, {word: n for word, n in words.items() if not re.search("[a-z]", word)})
-            for name, words in ((own.name, own.classes) for own in word_lists())
+            WordList(own.name, {w: n for w, n in own.classes.items() if not re.search("[a-z]", w)})
+            for own in word_lists()
         ]
         return [*older, WordList("recent", classes)]
 
@@ -83,7 +83,7 @@ class Lists:
 
     def for_teacher(self) -> list[str]:
         """The listed words of three characters, in which a cut is most often misplaced."""
-        words = {word for words in self.for_segmenter() for word in words.classes}
+        words = {word for words in self.for_segmenter for word in words.classes}
         words.difference_update(of_jieba("nr", "nrt", "nrfg"))
         return sorted(word for word in words if len(word) == 3 and mining.is_han(word))
 

@@ -115,8 +115,8 @@ def _has_rare_characters(word: str) -> bool:
 
 
 @cache
-def word_lists(classes: bool = True) -> list[WordList]:
-    """jieba's and cutword's words, classed by frequency and by kind of word, or all alike."""
+def word_lists() -> list[WordList]:
+    """jieba's and cutword's words, classed by frequency and by kind of word."""
     kinds = {
         "nr": 1,
         "nrt": 1,
@@ -144,7 +144,4 @@ def word_lists(classes: bool = True) -> list[WordList]:
     }
     # The network knows little of rare characters, so the list is all that it has to go by.
     cutword |= dict.fromkeys(filter(_has_rare_characters, cutword), 11)
-    return [
-        WordList(name, {word: value if classes else 1 for word, value in words.items()})
-        for name, words in (("jieba", jieba), ("cutword", cutword))
-    ]
+    return [WordList("jieba", jieba), WordList("cutword", cutword)]
