@@ -3,12 +3,16 @@
 //! `units` holds `width` hidden units for each position, one position after another. A *row* is
 //! `width` bytes, one for each unit. Where a caller's width is a constant, the loops unroll.
 
-use super::fingerprints::Round;
+use std::array::from_fn;
+use std::hint::select_unpredictable;
+
 use super::ops::Ops;
 use super::simd::Simd;
 
 /// Every width is a multiple of this, the most 16-bit values that a vector holds.
 pub const LANES: usize = 32;
+/// The most positions that a network reads around one.
+pub const MAX_WINDOW: usize = 15;
 
 /// Where each whole vector of `len` values starts.
 #[inline(always)]
@@ -50,6 +54,7 @@ impl<S: Simd> Ops<S> {
 
     /// `units[i] = bias + Σ over slots j of entry(ids[i + j]).row(j)`, where `entries` has `window`
     /// rows for each id: what the character adds from each slot. Ids past `last_id` count as that.
+    /// `meanwhile` is called with each `i`, for work that waits on memory.
     #[inline(always)]
     pub fn sum_windows(
         self,
@@ -58,15 +63,28 @@ impl<S: Simd> Ops<S> {
         (entries, last_id): (&[i8], u16),
         window: usize,
         ids: &[u16],
+        mut meanwhile: impl FnMut(usize),
     ) {
         let (width, entry) = (bias.len(), window.saturating_mul(bias.len()));
         assert!((usize::from(last_id) + 1).saturating_mul(entry) <= entries.len());
-        for (own, ids) in units.chunks_exact_mut(width).zip(ids.windows(window)) {
-            let starts =
-                (0..window).map(|slot| usize::from(ids[slot].min(last_id)) * entry + slot * width);
-            // SAFETY: by the assertion, each row is within the entries.
+        let count = (ids.len() + 1).saturating_sub(window);
+        assert!(count.saturating_mul(width) <= units.len() && window > 0);
+        // The entries of the latest ids, the last first. With a constant window they stay in registers.
+        let mut latest = [entries.as_ptr(); MAX_WINDOW];
+        let mut take = |id: u16| {
+            let id = select_unpredictable(id < last_id, usize::from(id), usize::from(last_id));
+            let own = entries.as_ptr().wrapping_add(id * entry);
+            latest = from_fn(|age| age.checked_sub(1).map_or(own, |age| latest[age]));
+            latest
+        };
+        ids.iter().take(window - 1).for_each(|&id| _ = take(id));
+        for at in 0..count {
+            meanwhile(at);
+            // SAFETY: by the assertions, the id, the units and each row are within their lists.
             unsafe {
-                self.sum(own.as_mut_ptr(), bias, starts.map(|start| entries.as_ptr().add(start)))
+                let latest = take(*ids.get_unchecked(at + window - 1));
+                let rows = (0..window).map(|slot| latest[window - 1 - slot].add(slot * width));
+                self.sum(units.as_mut_ptr().add(at * width), bias, rows);
             }
         }
     }
@@ -83,35 +101,20 @@ impl<S: Simd> Ops<S> {
         }
     }
 
-    /// For each hit, add its class's entry to the units from its start on. An entry is `reach` rows:
-    /// what a match adds to that many positions in a row.
+    /// Add rows to the units of as many positions.
     #[inline(always)]
-    pub fn add_match_rows(
-        self,
-        units: &mut [i16],
-        width: usize,
-        entries: &[i8],
-        reach: usize,
-        hits: &Round,
-    ) {
-        let len = reach * width;
-        hits.for_each_hit(
-            #[inline(always)]
-            |start, class| {
-                let to = units[start * width..][..len].as_chunks_mut::<LANES>().0;
-                for (to, from) in
-                    to.iter_mut().zip(entries[class * len..][..len].as_chunks::<LANES>().0)
-                {
-                    for lane in vectors::<S>(LANES) {
-                        // SAFETY: both are `LANES` long, and `self` exists.
-                        unsafe {
-                            let (to, from) = (to.as_mut_ptr().add(lane), from.as_ptr().add(lane));
-                            S::store(to, S::add(S::load(to), S::widen(from)));
-                        }
-                    }
+    pub fn add_rows(self, units: &mut [i16], rows: &[i8]) {
+        for (to, from) in
+            units.as_chunks_mut::<LANES>().0.iter_mut().zip(rows.as_chunks::<LANES>().0)
+        {
+            for lane in vectors::<S>(LANES) {
+                // SAFETY: both are `LANES` long, and `self` exists.
+                unsafe {
+                    let (to, from) = (to.as_mut_ptr().add(lane), from.as_ptr().add(lane));
+                    S::store(to, S::add(S::load(to), S::widen(from)));
                 }
-            },
-        );
+            }
+        }
     }
 
     /// Add `relu(units) · weights` to the sums.

@@ -6,6 +6,7 @@
 mod aligned;
 mod arch;
 mod bits;
+mod bytes;
 mod dispatch;
 mod elementwise;
 mod fingerprints;
@@ -18,11 +19,12 @@ mod simd;
 mod tests;
 
 pub use aligned::{Aligned, prefer_huge_pages};
-pub use bits::{Bits, Eight, find_first, push_set_bits};
+pub use bits::{Bits, push_positions, push_set_bits};
+pub use bytes::{Mask, Sixteen, find_first, positive};
 pub use dispatch::Kernel;
 pub use elementwise::AdamStep;
-pub use fingerprints::{FingerprintTable, MAX_POSITIONS, Round};
-pub use integer::{LANES, argmax};
+pub use fingerprints::{Buckets, FingerprintTable};
+pub use integer::{LANES, MAX_WINDOW, argmax};
 pub use matrix::{Matrix, copy_row};
 pub(crate) use ops::with_ops;
 pub use ops::{AnyOps, Ops};

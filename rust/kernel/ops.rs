@@ -24,6 +24,10 @@ impl<S> Clone for Ops<S> {
 
 impl<S> Copy for Ops<S> {}
 
+impl Ops<Scalar> {
+    pub(super) const ANYWHERE: Self = Self(PhantomData);
+}
+
 pub enum AnyOps {
     Scalar(Ops<Scalar>),
     #[cfg(target_arch = "x86_64")]

@@ -15,6 +15,8 @@ pub(super) use operations;
 
 /// A cache line of a hash table: 16 fingerprints, and then the value for each.
 pub type Bucket = [[u16; 16]; 2];
+/// The slot of a bucket that holds no string.
+pub const LAST_SLOT: usize = 15;
 
 /// Integer arithmetic wraps, so that every implementation gives the same bits.
 ///
@@ -43,10 +45,8 @@ pub trait Simd {
     /// The total of each of four vectors.
     unsafe fn totals(sums: [Self::Sums; 4]) -> [i32; 4];
 
-    /// The index of the first of `values` that equals `wanted`; 16 if there is none.
+    /// The index of the first of `values` that equals `wanted`; [`LAST_SLOT`] if none does.
     unsafe fn position(values: &[u16; 16], wanted: u16) -> usize;
-    /// For each of four buckets, the sum of the values whose fingerprint is the one that is wanted.
-    unsafe fn values_in(buckets: [&Bucket; 4], wanted: [u16; 4]) -> [u16; 4];
 
     /// The value in every lane.
     unsafe fn splat(value: f32) -> Self::Floats;

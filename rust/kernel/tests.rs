@@ -17,20 +17,6 @@ fn assert_close(actual: &[f32], expected: &[f32], kernel: Kernel) {
     }
 }
 
-/// The hits of a text in which id 0 is no string, and any other is one of the class before it.
-fn hits_of(kernel: Kernel, ids: &[u16]) -> Round {
-    let mut table = FingerprintTable::with_capacities(&[3]);
-    kernel.insert(
-        &mut table,
-        1,
-        &[1, 2, 3].map(|id| (FingerprintTable::hash(&[id]), Some(id - 1))),
-    );
-    let (mut hits, mut next, padded) = (Round::default(), Round::default(), [ids, &[0]].concat());
-    with_ops!(kernel, |ops| ops.start_search(&table, 1, (&padded, ids.len()), &mut hits));
-    with_ops!(kernel, |ops| ops.probe(&table, 1, &padded, &mut hits, &mut next));
-    hits
-}
-
 proptest! {
     #![proptest_config(seeded(40))]
 
@@ -74,7 +60,7 @@ proptest! {
 
         for kernel in Kernel::available() {
             let mut actual = vec![0; positions * width];
-            with_ops!(kernel, |ops| ops.sum_windows(&mut actual, &bias, (&rows, 8), window, &ids));
+            with_ops!(kernel, |ops| ops.sum_windows(&mut actual, &bias, (&rows, 8), window, &ids, drop));
             let starts = ids.windows(window).flat_map(|ids| ids.iter().enumerate().map(row));
             let offsets: Vec<u32> = starts.map(|start| start as u32).collect();
             let mut summed = vec![0; actual.len()];
@@ -83,8 +69,10 @@ proptest! {
             }
             prop_assert_eq!(&summed, &actual, "{}", kernel.name());
 
-            let hits = hits_of(kernel, &matched);
-            with_ops!(kernel, |ops| ops.add_match_rows(&mut actual, width, &entries, reach, &hits));
+            for (at, &id) in matched.iter().enumerate().filter(|&(_, &id)| id > 0) {
+                let entry = &entries[usize::from(id - 1) * reach * width..][..reach * width];
+                with_ops!(kernel, |ops| ops.add_rows(&mut actual[at * width..], entry));
+            }
             prop_assert_eq!(&actual, &units, "{}", kernel.name());
             let mut scores = vec![[0; 4]; positions * groups];
             for (own, scores) in actual.chunks(width).zip(scores.chunks_mut(groups)) {
@@ -103,33 +91,13 @@ proptest! {
     }
 
     #[test]
-    fn a_search_finds_the_strings_that_were_inserted(
-        strings in prop::collection::btree_map(prop::collection::vec(0..7_u16, 2..4), 0..99_u16, 0..90),
-        ids in prop::collection::vec(0..7_u16, 3..MAX_POSITIONS + 4),
-    ) {
-        let count = ids.len() - 3;
-        for kernel in Kernel::available() {
-            let mut table = FingerprintTable::with_capacities(&[0, strings.len(), strings.len()]);
-            for (string, &class) in &strings {
-                let hash = FingerprintTable::hash(string);
-                kernel.insert(&mut table, string.len(), &[(hash, Some(class))]);
-                if string.len() == 3 {
-                    kernel.insert(&mut table, 2, &[(FingerprintTable::hash(&string[..2]), None)]);
-                }
-                prop_assert_eq!(table.class(string.len(), hash), Some(class.into()));
-            }
-            let (mut round, mut next) = (Round::default(), Round::default());
-            with_ops!(kernel, |ops| ops.start_search(&table, 2, (&ids, count), &mut round));
-            for len in 2..=3 {
-                with_ops!(kernel, |ops| ops.probe(&table, len, &ids, &mut round, &mut next));
-                let mut found = Vec::new();
-                round.for_each_hit(|start, class| found.push((start, class as u16)));
-                let naive = (0..count).filter_map(|at| Some((at, *strings.get(&ids[at..at + len])?)));
-                prop_assert_eq!(found, naive.collect::<Vec<_>>(), "{}", kernel.name());
-                std::mem::swap(&mut round, &mut next);
-            }
-            prop_assert!(round.is_empty());
-        }
+    fn sixteen_values_are_tested_as_each_would_be(values: [u8; 16], scores: [i32; 16]) {
+        let bits = |test: &dyn Fn(usize) -> bool| (0..16).map(|i| u64::from(test(i)) << i).sum::<u64>();
+        let mask = Sixteen::load(&values, 0).only(3).is(1) | !Sixteen::load(&values, 0).has(64);
+        let passes = |i: usize| values[i] & 3 == 1 || values[i] & 64 == 0;
+        prop_assert_eq!(mask.bits(), bits(&passes));
+        prop_assert_eq!(mask.choose(7, values), std::array::from_fn(|i| if passes(i) { 7 } else { values[i] }));
+        prop_assert_eq!(positive(&scores), bits(&|i| scores[i] > 0));
     }
 
     #[test]
@@ -182,19 +150,15 @@ proptest! {
 
 #[test]
 fn a_full_bucket_overflows_into_the_next() {
-    // These hashes all have the last bucket as their home.
-    let home_is_last = |id: &u16| FingerprintTable::hash(&[*id]) > u32::MAX / 8 * 7;
-    let ids: Vec<u16> = (0..).filter(home_is_last).take(41).collect();
+    // These hashes all have the last bucket as their home, and the last of them is not inserted.
     let entries: Vec<_> =
-        ids[..39].iter().map(|&id| (FingerprintTable::hash(&[id]), Some(id))).collect();
+        (2..42).map(|value| (u64::MAX << 32 | u64::from(value - 2) << 16, value)).collect();
     for kernel in Kernel::available() {
-        let mut table = FingerprintTable::with_capacities(&[39]);
-        kernel.insert(&mut table, 1, &entries);
-        let (mut round, mut found) = (Round::default(), Vec::new());
-        with_ops!(kernel, |ops| ops.start_search(&table, 1, (&ids, 40), &mut round));
-        with_ops!(kernel, |ops| ops.probe(&table, 1, &ids, &mut round, &mut Round::default()));
-        round.for_each_hit(|_, class| found.push(class as u16));
-        assert_eq!(found, ids[..39], "{}", kernel.name());
+        let mut table = FingerprintTable::with_capacity(39);
+        with_ops!(kernel, |ops| ops.insert(&mut table, &entries[..39], |_, value| value));
+        let look_up =
+            |&(hash, _): &(u64, u16)| with_ops!(kernel, |ops| ops.look_up(table.buckets(), hash));
+        assert!(entries.iter().map(look_up).eq((2..41).chain([0])), "{}", kernel.name());
     }
 }
 

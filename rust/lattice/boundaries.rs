@@ -1,7 +1,9 @@
 //! Viterbi over B, I, E and S alone, in integers and without a branch: the path of every `cut`.
 
+use std::ops::Range;
+
 use super::tags::{B, E, I, S, STARTS, TagSet};
-use crate::kernel::{Eight, push_set_bits};
+use crate::kernel::{Sixteen, positive, push_positions, push_set_bits};
 use crate::rules::Gap;
 
 pub struct BoundaryDecoder {
@@ -42,22 +44,20 @@ fn bonus_for_a_cut(gap: Gap) -> i64 {
 }
 
 /// For a model that scores each gap by itself, the best path cuts every free gap whose score is above
-/// 0. Append `offset` plus each of the first `count` gaps that is cut. Both lists go on for seven more.
+/// 0. Append each of the gaps in `range` that is cut. `scores` starts with the first of them, and
+/// both lists go on for fifteen more.
 #[inline(always)]
-pub fn decode_gaps(scores: &[i32], gaps: &[Gap], count: usize, offset: u32, ends: &mut Vec<u32>) {
-    let mut first = 0;
-    while first < count {
-        let (some, mut cuts, mut at) = ((count - first).min(64), 0, 0);
-        while at < some {
-            let (scores, gaps) = (&scores[first + at..][..8], Eight::load(gaps, first + at));
-            let positive = (0..8).fold(0, |bits, i| bits | u8::from(scores[i] > 0) << i);
-            let is = |gap: Gap| gaps.matching(Gap::BITS, gap.into());
-            cuts |= u64::from(is(Gap::Cut) | is(Gap::Free) & positive) << at;
-            at += 8;
-        }
-        push_set_bits(cuts & u64::MAX >> (64 - some), offset + first as u32, ends);
-        first += 64;
-    }
+pub fn decode_gaps(scores: &[i32], gaps: &[Gap], range: Range<usize>, ends: &mut Vec<u32>) {
+    let first = range.start;
+    push_positions(
+        range,
+        #[inline(always)]
+        |at| {
+            let gaps = Sixteen::load(gaps, at);
+            gaps.is(Gap::Cut).bits() | gaps.is(Gap::Free).bits() & positive(&scores[at - first..])
+        },
+        ends,
+    );
 }
 
 impl BoundaryDecoder {

@@ -6,7 +6,7 @@ mod phrases;
 mod stored;
 
 pub use confirmed::Confirmed;
-pub use index::{Index, Matches};
+pub use index::{Index, MAX_POSITIONS, Round, Search, hash};
 pub use phrases::{Listing, PhraseIndex, PhraseSearch, Phrases};
 pub use stored::{
     CORPUS_WORDS, LONGEST, Lexicon, MAX_SOURCES, Source, Strings, first_rows, margin, reach,

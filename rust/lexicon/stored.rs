@@ -8,10 +8,11 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
-use crate::kernel::FingerprintTable;
 
 pub const LONGEST: usize = 6;
 pub const MAX_SOURCES: usize = 64;
+/// For the strings of one length.
+pub(super) const MAX_CLASSES: usize = (1 << 14) - 1;
 /// The name of the source that training counts from the words of its corpus.
 pub const CORPUS_WORDS: &str = "corpus words";
 
@@ -95,10 +96,9 @@ impl Lexicon {
                 strings.values.extend(values);
             }
             ensure!(
-                class < FingerprintTable::MAX_CLASSES,
+                class < MAX_CLASSES,
                 Input,
-                "the word lists overlap in more than {} ways; merge some of them",
-                FingerprintTable::MAX_CLASSES
+                "the word lists overlap in more than {MAX_CLASSES} ways; merge some of them"
             );
             strings.ids.extend(string);
             strings.classes.push(class as u16);
@@ -170,7 +170,7 @@ impl Lexicon {
                     || usize::from(values.iter().fold(0, |top, &v| v.max(top))) < bound
             };
             ensure!(
-                classes <= FingerprintTable::MAX_CLASSES
+                classes <= MAX_CLASSES
                     && strings.ids.len() == strings.classes.len() * len
                     && below(&strings.ids, ids)
                     && below(&strings.classes, classes)

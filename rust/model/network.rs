@@ -5,10 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
-use crate::kernel::{Aligned, Kernel, Matrix};
+use crate::kernel::{Aligned, Kernel, MAX_WINDOW, Matrix};
 use crate::lattice::{B, E, I, S};
 
-pub const MAX_WINDOW: usize = 15;
 pub const MAX_DIMENSION: usize = 1024;
 pub const MAX_HIDDEN: usize = 2048;
 pub const MAX_ROWS: usize = 1 << 16;

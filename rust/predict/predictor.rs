@@ -105,6 +105,13 @@ impl Predictor {
             .is_some_and(|class| lexicon.is_word(lexicon.values(ids.len(), class)))
     }
 
+    /// Replace `ids` by those of a text that is about to be scored.
+    #[inline]
+    pub fn encode(&self, text: &[u32], ids: &mut Vec<u16>) {
+        self.stored.vocabulary.encode_into(text, ids);
+        self.scorer.prefetch(ids);
+    }
+
     /// Score what the rules have left open. The network sees what whitespace separates as separate
     /// sentences, and skips those with no free gap, unless it must give them joint tags.
     #[inline]
@@ -187,8 +194,8 @@ impl Predictor {
         for (run, &position) in runs.iter().zip(positions.iter()) {
             marks.push_cuts(next_gap..run.start + 1, ends);
             if self.scorer.scores_gaps {
-                let (scores, first) = (&scores.as_flattened()[position + 1..], run.start + 1);
-                decode_gaps(scores, &marks.gaps[first..], run.len() - 1, first as u32, ends);
+                let scores = &scores.as_flattened()[position + 1..];
+                decode_gaps(scores, &marks.gaps, run.start + 1..run.end, ends);
             } else {
                 let (scores, gaps) = (&scores[position..][..run.len()], &marks.gaps[run.clone()]);
                 self.decoder.decode(scores, gaps, run.start as u32, trace, ends);

@@ -162,11 +162,16 @@ impl Quantised {
     pub fn new(network: &Network, lexicon: &Lexicon, kernel: Kernel) -> Self {
         let (hidden, width) = (network.shape.hidden, network.shape.hidden.next_multiple_of(LANES));
         let (scales, counts) = measure(network, lexicon, kernel);
-        let start = |section: usize| counts[..section].iter().sum::<usize>() * width;
-        let (mut rows, mut filled) = (Aligned::on_huge_pages(start(counts.len())), 0);
-        premultiply(network, lexicon, kernel, |_, floats| {
-            kernel.quantise(&mut rows[filled..], width, floats, &scales);
-            filled += floats.len() / hidden * width;
+        // Each section starts on a cache line.
+        let start = |section: usize| {
+            counts[..section].iter().map(|count| (count * width).next_multiple_of(64)).sum()
+        };
+        let section_starts: Vec<usize> = (0..=counts.len()).map(start).collect();
+        let (mut rows, mut filled) =
+            (Aligned::on_huge_pages(start(counts.len())), section_starts.clone());
+        premultiply(network, lexicon, kernel, |section, floats| {
+            kernel.quantise(&mut rows[filled[section]..], width, floats, &scales);
+            filled[section] += floats.len() / hidden * width;
         });
         let mut bias = Aligned::zeros(width);
         for (unit, scale) in scales.iter().enumerate() {
@@ -183,13 +188,7 @@ impl Quantised {
                 (OutputLayer::new(network, width, &ones, SIGMOID_ONE), Some(inverses))
             }
         };
-        let section_starts = (0..=counts.len()).map(start).collect();
         Self { kernel, width, rows, section_starts, bias, sigmoid_scales, output }
-    }
-
-    #[inline(always)]
-    pub fn section(&self, number: usize) -> &[i8] {
-        &self.rows[self.section_starts[number]..self.section_starts[number + 1]]
     }
 
     /// The number of groups of four scores at each position.

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::panic::resume_unwind;
 
 use super::quantised::Quantised;
-use crate::kernel::{Aligned, Kernel, MAX_POSITIONS, Ops, Simd, with_ops};
+use crate::kernel::{Aligned, Kernel, Ops, Simd, prefetch, with_ops};
 use crate::lattice::{B, E};
-use crate::lexicon::{Index, LONGEST, Matches, margin, reach};
+use crate::lexicon::{Index, LONGEST, MAX_POSITIONS, Round, Search, margin, reach};
 use crate::model::StoredModel;
 use crate::text::vocabulary::{START, STOP};
 
@@ -16,6 +16,8 @@ const BLOCK_UNITS: usize = 8192;
 const LEAD: usize = margin(1);
 /// The stop symbols after the input: enough for the widest window and the longest match.
 const TAIL: usize = 8;
+/// The most characters in a short text.
+const SHORT: usize = 24;
 
 pub struct Scorer {
     pub network: Quantised,
@@ -37,7 +39,7 @@ pub struct Input {
     /// grows.
     ids: Vec<u16>,
     units: Aligned<i16>,
-    matches: Matches,
+    search: Search,
 }
 
 /// The sizes of the network, as constants where they are the usual ones.
@@ -81,6 +83,15 @@ impl Scorer {
         }
     }
 
+    /// For a short text, start to load what scoring it will read. Its arithmetic is too little to
+    /// hide the waits for memory, so they must begin while the rules are still at work.
+    #[inline]
+    pub fn prefetch(&self, ids: &[u16]) {
+        if ids.len() <= SHORT {
+            self.index.prefetch(ids);
+        }
+    }
+
     /// Score the `runs` of `ids`, each as a sentence of its own. Their scores follow one another in
     /// `scores`, which only grows, from the `positions` that are appended.
     #[inline]
@@ -93,8 +104,8 @@ impl Scorer {
     ) {
         let sizes = Sizes { width: self.network.width, window: self.window };
         let len = pack(ids, runs, sizes.separator(), &mut input.ids, positions);
-        // Gaps are decoded eight at a time, so their scores are padded.
-        let room = if self.scores_gaps { len / 4 + 3 } else { len * self.network.groups() };
+        // Gaps are decoded sixteen at a time, so their scores are padded.
+        let room = if self.scores_gaps { len / 4 + 5 } else { len * self.network.groups() };
         if scores.len() < room {
             scores.resize(room, [0; 4]);
         }
@@ -163,37 +174,105 @@ impl Scorer {
         sizes @ Sizes { width, window }: Sizes,
         block: Range<usize>,
         len: usize,
-        Input { ids, units, matches }: &'a mut Input,
+        Input { ids, units, search }: &'a mut Input,
     ) -> &'a mut [i16] {
         // Matches that start just outside the block still reach into it. `units` has room for all
         // that they add, from `LEAD` positions before the first that is searched.
         let searched = block.start.saturating_sub(LONGEST)..len.min(block.end + LEAD);
         let units = units.scratch((LEAD + searched.len() + reach(LONGEST)) * width);
-        let own = (LEAD + block.start - searched.start) * width;
+        let text = &ids[sizes.separator() + searched.start..];
 
         // Arithmetic fills the time that each round of the search waits for memory.
-        let text = &ids[sizes.separator() + searched.start..];
-        let mut next_length = LONGEST + 1;
-        if self.has_lexicon {
-            next_length = self.index.start(ops, text, searched.len(), matches);
-        }
+        let mut pairs = self.index.start(searched.len(), search);
         let windows =
-            &ids[sizes.separator() + block.start - window / 2..][..block.len() + window - 1];
-        let (bias, entries) =
-            (&self.network.bias[..width], (self.network.section(0), self.last_id));
-        ops.sum_windows(&mut units[own..], bias, entries, window, windows);
-        while let Some(hits) = self.index.find(ops, text, next_length, matches) {
-            let (units, entries) = (
-                &mut units[(LEAD - margin(next_length)) * width..],
-                self.network.section(next_length),
-            );
-            match next_length {
-                2 => ops.add_match_rows(units, width, entries, reach(2), hits),
-                len => ops.add_match_rows(units, width, entries, reach(len), hits),
-            }
-            next_length += 1;
+            &ids[sizes.separator() + searched.start - window / 2..][..searched.len() + window - 1];
+        let (bias, entries) = (&self.network.bias[..width], (&self.network.rows[..], self.last_id));
+        ops.sum_windows(
+            &mut units[LEAD * width..],
+            bias,
+            entries,
+            window,
+            windows,
+            #[inline(always)]
+            |at| pairs.ask(at, &text[at..at + 2]),
+        );
+        if self.has_lexicon {
+            self.add_matches(ops, units, width, text, search);
         }
-        &mut units[own..][..block.len().next_multiple_of(4) * width]
+        &mut units[(LEAD + block.start - searched.start) * width..]
+            [..block.len().next_multiple_of(4) * width]
+    }
+
+    /// The rows of each length are added after the next round, and load meanwhile.
+    #[inline(always)]
+    fn add_matches<S: Simd>(
+        &self,
+        ops: Ops<S>,
+        units: &mut [i16],
+        width: usize,
+        text: &[u16],
+        search: &mut Search,
+    ) {
+        if self.index.find_singles(ops, text, search) {
+            self.add_round(ops, units, width, 1, search.round(1));
+        }
+        let mut goes_on = self.find(ops, width, text, 2, search);
+        self.add_round(ops, units, width, 2, search.round(2));
+        let mut len = 2;
+        while goes_on {
+            len += 1;
+            goes_on = self.find(ops, width, text, len, search);
+        }
+        for len in 3..len + 1 {
+            self.add_round(ops, units, width, len, search.round(len));
+        }
+    }
+
+    #[inline(always)]
+    fn find<S: Simd>(
+        &self,
+        ops: Ops<S>,
+        width: usize,
+        text: &[u16],
+        len: usize,
+        search: &mut Search,
+    ) -> bool {
+        let entries = self.network.rows.as_ptr().wrapping_add(self.network.section_starts[len]);
+        self.index.find(
+            ops,
+            text,
+            len,
+            search,
+            #[inline(always)]
+            |class| {
+                let entry = entries.wrapping_add(class * reach(len) * width);
+                (0..if len == 2 { 2 } else { 3 })
+                    .for_each(|line| prefetch(entry.wrapping_add(64 * line)));
+            },
+        )
+    }
+
+    /// Add each match's rows to the positions that it reaches.
+    #[inline(always)]
+    fn add_round<S: Simd>(
+        &self,
+        ops: Ops<S>,
+        units: &mut [i16],
+        width: usize,
+        len: usize,
+        round: &Round,
+    ) {
+        let (units, size) = (&mut units[(LEAD - margin(len)) * width..], reach(len) * width);
+        let entries = &self.network.rows[self.network.section_starts[len]..];
+        round.for_each_hit(
+            #[inline(always)]
+            |start, class| {
+                ops.add_rows(
+                    &mut units[start * width..start * width + size],
+                    &entries[class * size..class * size + size],
+                );
+            },
+        );
     }
 }
 

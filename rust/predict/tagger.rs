@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::windows::{PAD, WordNetwork};
-use crate::kernel::{Aligned, FingerprintTable, Kernel, Ops, Simd, argmax, prefetch, with_ops};
-use crate::lexicon::{Index, Lexicon};
+use crate::kernel::{Aligned, Kernel, Ops, Simd, argmax, prefetch, with_ops};
+use crate::lexicon::{Index, Lexicon, hash};
 use crate::model::StoredTagger;
 use crate::model::names::Rows;
 use crate::model::tagger::{
@@ -57,8 +57,7 @@ impl WordHash {
         let mut packed = !(id(0) | id(1) << 16 | id(2) << 32 | id(3) << 48)
             & u64::MAX >> (64 - 16 * ids.len().min(4));
         if ids.len() > 4 {
-            packed ^=
-                u64::from(FingerprintTable::hash(&ids[4..])).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+            packed ^= hash(&ids[4..]);
         }
         let product = u128::from(packed) * 0x9E37_79B9_7F4A_7C15;
         let mixed = product as u64 ^ (product >> 64) as u64;

@@ -1,11 +1,10 @@
 //! A window network over words, as the tagger and the name finder both are.
 
 use super::quantised::Quantised;
-use crate::kernel::{Kernel, prefetch};
+use crate::kernel::{Kernel, MAX_WINDOW, prefetch};
 use crate::lexicon::Lexicon;
 use crate::model::Network;
 use crate::model::names::Rows;
-use crate::model::network::MAX_WINDOW;
 
 /// Positions before and after a sentence, for the widest window.
 pub const PAD: usize = MAX_WINDOW / 2;

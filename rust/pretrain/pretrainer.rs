@@ -15,8 +15,9 @@ use serde::{Deserialize, Serialize};
 use super::ranker::{Ranker, Scratch};
 use super::text::{BLOCK, Text, Windows};
 use crate::error::{Error, Result, ensure};
+use crate::kernel::MAX_WINDOW;
 use crate::kernel::{Aligned, Kernel};
-use crate::model::network::{MAX_DIMENSION, MAX_HIDDEN, MAX_WINDOW};
+use crate::model::network::{MAX_DIMENSION, MAX_HIDDEN};
 use crate::text::vocabulary::RESERVED;
 use crate::train::adam::{self, Moments};
 

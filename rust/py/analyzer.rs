@@ -9,7 +9,8 @@ use pyo3::types::{PyIterator, PyList, PyString};
 use super::batch::jobs;
 use super::engine::{DETACH, Engine, KEEP};
 use super::host::pipeline;
-use super::lists::{CollectorPause, Cut, Item, Lists, named_tuple, token_class};
+use super::lists::{CollectorPause, Item, Lists};
+use super::words::Cut;
 use super::{stop_words, strings};
 use crate::analysis::{Analysis, Purpose, TermSettings, clean};
 use crate::batch::columns::{Rows, segment_column};
@@ -28,32 +29,36 @@ pub struct Analyzer {
 struct Call {
     codes: Vec<u32>,
     analysis: Analysis,
+    /// Where each term is in the text as it was given.
+    origins: Spans,
 }
 
-/// The `own` among `terms`, as strings.
+/// The `own` among `terms`, as strings or, with their `origins`, as tokens.
 fn term_list<'py>(
     py: Python<'py>,
     folded: &[u32],
     terms: &Spans,
     own: Range<usize>,
+    origins: Option<&Spans>,
 ) -> PyResult<Bound<'py, PyList>> {
     let text = &strings::from_code_points(py, folded)?;
-    let lists = Lists { item: Item::Word, tag_names: &[], stop_words: None };
-    lists.make(Cut { text, codes: folded, tokens: terms, own })
+    let item = if origins.is_some() { Item::Token { tagged: false } } else { Item::Word };
+    let lists = Lists { offsets: origins, ..Lists::of(item, &[]) };
+    lists.make(&Cut { text, codes: folded, tokens: terms, own })
 }
 
 impl Analyzer {
-    /// Analyze `text` in this thread's buffers, and have `finish` work on the list of its terms.
+    /// Analyze `text` in this thread's buffers, and list its terms.
     #[inline]
     fn call<'py>(
         &self,
         text: &Bound<'py, PyString>,
         purpose: Purpose,
-        finish: impl FnOnce(&Bound<'py, PyList>, &Analysis) -> PyResult<()>,
+        as_tokens: bool,
     ) -> PyResult<Bound<'py, PyList>> {
         thread_local!(static KEPT: Cell<Option<Box<Call>>> = const { Cell::new(None) });
         let (py, mut call) = (text.py(), KEPT.take().unwrap_or_default());
-        let (state, Call { codes, analysis }) = (self.engine.get().state(py), &mut *call);
+        let (state, Call { codes, analysis, origins }) = (self.engine.get().state(py), &mut *call);
         codes.clear();
         strings::read(text, codes)?;
         let mut work = || {
@@ -62,8 +67,12 @@ impl Analyzer {
             })
         };
         if codes.len() < DETACH { work() } else { py.detach(work) }?;
-        let list = term_list(py, &analysis.text.codes, &analysis.terms, 0..analysis.terms.len())?;
-        finish(&list, analysis)?;
+        let Analysis { text, terms, .. } = &*analysis;
+        if as_tokens {
+            origins.clear();
+            terms.iter().for_each(|term| origins.push(text.origin(term), None));
+        }
+        let list = term_list(py, &text.codes, terms, 0..terms.len(), as_tokens.then_some(origins))?;
         if codes.len() < KEEP {
             KEPT.set(Some(call));
         }
@@ -80,27 +89,17 @@ impl Analyzer {
 
     /// The terms of a document, or of a query that is ranked.
     fn __call__<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        self.call(text, Purpose::Index, |_, _| Ok(()))
+        self.call(text, Purpose::Index, false)
     }
 
     /// The terms that a matching document must have, for engines that require them all.
     fn query<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        self.call(text, Purpose::Query, |_, _| Ok(()))
+        self.call(text, Purpose::Query, false)
     }
 
     /// The terms, each with the offsets of what it was made from. Starts never go backwards.
     fn tokens<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        let py = text.py();
-        let class = token_class(py, false)?;
-        self.call(text, Purpose::Index, |list, analysis| {
-            for (index, term) in analysis.terms.iter().enumerate() {
-                let Range { start, end } = analysis.text.origin(term);
-                let (start, end) = (start.into_pyobject(py)?, end.into_pyobject(py)?);
-                let fields = [list.get_item(index)?, start.into_any(), end.into_any()];
-                list.set_item(index, named_tuple(class, fields)?)?;
-            }
-            Ok(())
-        })
+        self.call(text, Purpose::Index, true)
     }
 
     fn _batch<'py>(
@@ -131,7 +130,8 @@ impl Analyzer {
         let deliver = &mut |rows: Rows| {
             let _pause = CollectorPause::new(py);
             for row in 0..rows.len() {
-                let list = || term_list(py, rows.text(row), &rows.tokens, rows.tokens_of(row));
+                let list =
+                    || term_list(py, rows.text(row), &rows.tokens, rows.tokens_of(row), None);
                 results.append((!rows.nulls[row]).then(list).transpose()?)?;
             }
             Ok(())

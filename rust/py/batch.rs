@@ -8,8 +8,9 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString, PyTuple};
 
-use super::lists::{CollectorPause, Cut, Lists};
+use super::lists::{CollectorPause, Lists};
 use super::strings;
+use super::words::Cut;
 use crate::batch::columns::{Rows, job_sizes, segment_column};
 use crate::batch::{Next, Pipeline};
 use crate::error::Result;
@@ -135,7 +136,7 @@ pub fn lists<'py>(
             }
             let text = &originals.borrow_mut().pop_front().expect("each text was kept");
             let (codes, own) = (rows.text(row), rows.tokens_of(row));
-            results.append(lists.make(Cut { text, codes, tokens: &rows.tokens, own })?)?;
+            results.append(lists.make(&Cut { text, codes, tokens: &rows.tokens, own })?)?;
         }
         Ok(())
     })?;

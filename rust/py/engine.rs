@@ -9,8 +9,9 @@ use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
 use super::errors::Error;
 use super::host::pipeline;
-use super::lists::{Cut, Item, Lists};
+use super::lists::{Item, Lists};
 use super::model::Model;
+use super::words::Cut;
 use super::{arrow, batch, stop_words, stream, strings};
 use crate::error::Result;
 use crate::segment::{Inner, LONG_TEXT, Request, Rule, Scratch, Segmenter, Spans};
@@ -95,7 +96,7 @@ impl State {
         item: Item,
         stop_words: Option<&'a Bound<'py, PyAny>>,
     ) -> Lists<'a, 'py> {
-        Lists { item, tag_names: &self.tag_names, stop_words }
+        Lists { stop_words, ..Lists::of(item, &self.tag_names) }
     }
 }
 
@@ -128,7 +129,7 @@ impl Engine {
             false => text.py().detach(|| work(&state.segmenter, &mut call))?,
         }
         let cut = Cut { text, codes: &call.codes, tokens: &call.tokens, own: 0..call.tokens.len() };
-        let list = state.lists(item, stop_words).make(cut);
+        let list = state.lists(item, stop_words).make(&cut);
         if call.codes.len() < KEEP {
             KEPT.set(Some(call));
         }

@@ -17,6 +17,8 @@ mod stream;
 mod strings;
 #[cfg(feature = "train")]
 mod train;
+mod tuples;
+mod words;
 
 use pyo3::prelude::*;
 

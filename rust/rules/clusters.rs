@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::marks::{Gap, Marks};
-use crate::kernel::{Eight, find_first};
+use crate::kernel::{Sixteen, find_first};
 use crate::text::{Traits, character};
 
 const KEYCAP: u32 = 0x20E3;
@@ -18,7 +18,7 @@ pub fn has_keycap(text: &[u32], at: usize) -> bool {
 pub fn glue(text: &[u32], marks: &mut Marks) {
     let (mut done, len) = (0, text.len());
     loop {
-        let combining = |eight: Eight| !eight.matching(Traits::COMBINES, 0);
+        let combining = |traits: Sixteen| traits.has(Traits::COMBINES);
         let first = find_first(&marks.traits, done..len, combining);
         if first == len {
             return;
@@ -37,6 +37,7 @@ pub fn glue(text: &[u32], marks: &mut Marks) {
                     marks.gaps[at] = Gap::Glue;
                     let bits = u8::from(marks.traits[at - 1]) | Traits::NEEDS_RULE;
                     marks.traits[at - 1] = Traits::from_bits(bits);
+                    marks.unsettled[at - 1] = true;
                 }
             }
             start = end;

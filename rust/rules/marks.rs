@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::kernel::{Eight, find_first, push_set_bits};
+use crate::kernel::{Sixteen, find_first, push_positions};
 use crate::text::Traits;
 
 /// What is known of the gap before a character. A later variant overrides an earlier one.
@@ -19,11 +19,6 @@ pub enum Gap {
     Join,
     /// Inside a grapheme cluster.
     Glue,
-}
-
-impl Gap {
-    /// The bits that tell the variants apart.
-    pub const BITS: u8 = 7;
 }
 
 impl From<Gap> for u8 {
@@ -61,9 +56,12 @@ pub struct Marks {
     /// With no trait past the text.
     pub(super) traits: Vec<Traits>,
     pub gaps: Vec<Gap>,
-    /// The shape and the length of what a rule has recognised from here.
+    /// The shape and the length of what a rule has recognised from here. The length is 0 where none has
+    /// begun, and at most 255.
     pub(super) shapes: Vec<Shape>,
-    pub(super) lengths: Vec<u16>,
+    pub(super) lengths: Vec<u8>,
+    /// Whether the recognisers must look at the gap before a character.
+    pub(super) unsettled: Vec<bool>,
     /// The words of one or two letters whose gap after a Han character is free.
     pub letters_after_han: Vec<Range<usize>>,
     /// Scratch space for finding grapheme clusters.
@@ -103,16 +101,45 @@ impl Marks {
     #[inline]
     pub(super) fn set_shape(&mut self, span: Range<usize>, shape: Shape) {
         self.shapes[span.start] = shape;
-        self.lengths[span.start] = span.len().try_into().unwrap_or(u16::MAX);
+        self.lengths[span.start] = span.len().try_into().unwrap_or(u8::MAX);
     }
 
-    /// The shape of a token that is exactly what a rule has recognised.
+    /// The shape of a token that is exactly what a rule has recognised, or that needs no rule: a
+    /// whole run of letters, digits or whitespace, or nothing but symbols.
     #[inline]
     pub fn shape_of(&self, token: Range<usize>) -> Shape {
-        let len = token.end.wrapping_sub(token.start).min(u16::MAX.into());
-        let (shape, exact) =
-            (self.shapes[token.start], usize::from(self.lengths[token.start]) == len);
-        std::hint::select_unpredictable(exact, shape, Shape::None)
+        const BY_KIND: [Shape; 8] = {
+            let mut shapes = [Shape::None; 8];
+            shapes[Traits::ASCII_LETTER as usize] = Shape::Word;
+            shapes[Traits::DIGIT as usize] = Shape::Number;
+            shapes[Traits::SPACE as usize] = Shape::Space;
+            shapes[Traits::SYMBOL as usize] = Shape::Symbol;
+            shapes
+        };
+        let (kind, length) = (self.traits[token.start].kind(), self.lengths[token.start]);
+        let len = token.end.wrapping_sub(token.start);
+        let shape = BY_KIND[usize::from(kind)];
+        // Han words and single symbols take turns unpredictably, so one test covers both.
+        let is_plain = (kind == Traits::HAN) | (kind == Traits::SYMBOL) & (len == 1);
+        if is_plain & (length == 0) {
+            return shape;
+        }
+        if usize::from(length) == len.min(u8::MAX.into()) {
+            return self.shapes[token.start];
+        }
+        let end = self.end_of_kind(token.start, kind);
+        let fits = match kind {
+            Traits::SYMBOL => end >= token.end,
+            _ => length == 0 && end == token.end && self.gaps[token.start] < Gap::Join,
+        };
+        if fits { shape } else { Shape::None }
+    }
+
+    /// The end of the characters of one kind of [`Traits`] from `start`.
+    #[inline]
+    pub(super) fn end_of_kind(&self, start: usize, kind: u8) -> usize {
+        let rest = start..self.len.max(start);
+        find_first(&self.traits, rest, |traits| !traits.only(Traits::KIND).is(kind))
     }
 
     /// Add what patterns have marked, which is `Cut` at a match's edges and `Join` inside.
@@ -126,13 +153,13 @@ impl Marks {
     /// `settled_too`, by all of them.
     #[inline]
     pub fn runs(&self, settled_too: bool, runs: &mut Vec<Range<usize>>) {
-        let spaces = |eight: Eight| eight.matching(Traits::KIND, Traits::SPACE);
-        let free = |eight: Eight| eight.matching(Gap::BITS, Gap::Free.into());
+        let spaces = |traits: Sixteen| traits.only(Traits::KIND).is(Traits::SPACE);
+        let free = |gaps: Sixteen| gaps.is(Gap::Free);
         runs.clear();
         let mut done = 0;
         loop {
             let inside = match settled_too {
-                true => find_first(&self.traits, done..self.len, |eight| !spaces(eight)),
+                true => find_first(&self.traits, done..self.len, |traits| !spaces(traits)),
                 false => find_first(&self.gaps, done + 1..self.len, free),
             };
             if inside == self.len {
@@ -148,14 +175,6 @@ impl Marks {
     /// Append each position in `range` whose gap is cut.
     #[inline(always)]
     pub fn push_cuts(&self, range: Range<usize>, ends: &mut Vec<u32>) {
-        for first in range.clone().step_by(64) {
-            let count = (range.end - first).min(64);
-            let bits = (0..count).step_by(8).fold(0, |bits, at| {
-                bits | u64::from(
-                    Eight::load(&self.gaps, first + at).matching(Gap::BITS, Gap::Cut.into()),
-                ) << at
-            });
-            push_set_bits(bits & u64::MAX >> (64 - count), first as u32, ends);
-        }
+        push_positions(range, |at| Sixteen::load(&self.gaps, at).is(Gap::Cut).bits(), ends);
     }
 }

@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use super::marks::{Gap, Marks, isolate, join};
-use crate::kernel::find_first;
 use crate::text::class::narrow;
 use crate::text::{Traits, character};
 
@@ -46,22 +45,15 @@ impl Reader<'_> {
         (start..end).find(|&at| !test(at)).unwrap_or(end.max(start))
     }
 
-    /// The end of the characters of one kind of [`Traits`] from `start`.
-    #[inline]
-    pub fn skip_kind(&self, start: usize, kind: u8) -> usize {
-        let rest = start..self.text.len().max(start);
-        find_first(&self.marks.traits, rest, |eight| !eight.matching(Traits::KIND, kind))
-    }
-
     #[inline]
     pub fn skip_digits(&self, start: usize) -> usize {
-        self.skip_kind(start, Traits::DIGIT)
+        self.marks.end_of_kind(start, Traits::DIGIT)
     }
 
     /// The end of letters and digits, with their combining marks.
     #[inline]
     pub fn skip_alphanumerics(&self, start: usize) -> usize {
-        self.skip(self.skip_kind(start, Traits::ASCII_LETTER), usize::MAX, |at| {
+        self.skip(self.marks.end_of_kind(start, Traits::ASCII_LETTER), usize::MAX, |at| {
             self.traits(at).is_alphanumeric() || at > start && self.marks.gaps[at] == Gap::Glue
         })
     }

@@ -8,40 +8,29 @@ use super::numeral::financial_numeral;
 use super::reader::Reader;
 use super::symbols::{join_runs, open_name_dot, open_sign};
 use super::word::{cut_around, word};
-use crate::kernel::{Eight, find_first};
+use crate::kernel::{Mask, Sixteen, find_first};
 use crate::text::Traits;
 use crate::text::class::is_han;
 
-const CHUNK: usize = 16;
-
 /// Replace `marks` by those of `text`.
 pub fn scan(text: &[u32], marks: &mut Marks) {
-    let flags = look_up_traits(text, marks);
-    let has_clusters = flags.has(Traits::COMBINES);
-    if has_clusters {
-        for at in (0..text.len()).filter(|&at| clusters::has_keycap(text, at)) {
-            if marks.traits[at].is_digit() {
-                marks.traits[at] = Traits::from_bits(Traits::SYMBOL);
-            }
-        }
-    }
-    mark_by_neighbours(marks);
-    if has_clusters {
-        clusters::glue(text, marks);
+    look_up_traits(text, marks);
+    let mut seen = mark_by_neighbours(marks);
+    if seen.is_unusual {
+        seen = mark_unusual(text, marks);
     }
     let reader = &mut Reader { text, marks };
-    if flags.has(Traits::REPEATS) {
+    if seen.repeats {
         join_runs(reader);
     }
-    if flags.has(Traits::NEEDS_RULE) {
+    if seen.is_unsettled {
         mark_shapes(reader);
     }
     (marks.gaps[0], marks.gaps[text.len()]) = (Gap::Cut, Gap::Cut);
 }
 
-/// Returns every flag that some character has, but `REPEATS` only if two neighbours have it.
 #[inline]
-fn look_up_traits(text: &[u32], marks: &mut Marks) -> Traits {
+fn look_up_traits(text: &[u32], marks: &mut Marks) {
     marks.len = text.len();
     let room = text.len() + 1 + Marks::PADDING;
     if marks.traits.len() < room {
@@ -49,75 +38,97 @@ fn look_up_traits(text: &[u32], marks: &mut Marks) -> Traits {
         marks.gaps.resize(room, Gap::Free);
         marks.shapes.resize(room, Shape::None);
         marks.lengths.resize(room, 0);
+        marks.unsettled.resize(room, false);
     }
     marks.letters_after_han.clear();
     for (traits, &code) in marks.traits.iter_mut().zip(text) {
         *traits = Traits::if_met(code);
     }
-    *chunk(&mut marks.traits, text.len()) = [Traits::NONE; CHUNK];
-    *chunk(&mut marks.traits, text.len() + CHUNK) = [Traits::NONE; CHUNK];
-    let (mut flags, mut first) = ([0; CHUNK], 0);
-    while first < text.len() {
-        if chunk(&mut marks.traits, first)
-            .iter()
-            .fold(false, |any, &own| any | (own == Traits::UNMET))
-        {
-            meet(&text[first..], &mut marks.traits[first..][..CHUNK + 1]);
-        }
-        let own = chunk(&mut marks.traits, first).map(u8::from);
-        let next = chunk(&mut marks.traits, first + 1).map(u8::from);
-        // One that has not been met may repeat too.
-        let repeats = |i: usize| if next[i] == 0 { u8::MAX } else { next[i] | !Traits::REPEATS };
-        flags = std::array::from_fn(|i| flags[i] | own[i] & repeats(i));
-        first += CHUNK;
-    }
-    Traits::from_bits(flags.into_iter().fold(0, |all, flags| all | flags))
+    marks.traits[text.len()..][..Marks::PADDING].fill(Traits::NONE);
 }
 
-#[cold]
-fn meet(text: &[u32], traits: &mut [Traits]) {
-    traits.iter_mut().zip(text).for_each(|(traits, &code)| *traits = Traits::of(code));
+/// What a text has, that takes more than [`mark_by_neighbours`].
+struct Seen {
+    /// A character that has not been met before, or that combines with others.
+    is_unusual: bool,
+    /// Two neighbours that may be a run of dots or dashes.
+    repeats: bool,
+    is_unsettled: bool,
 }
 
-#[inline(always)]
-fn chunk<T>(values: &mut [T], at: usize) -> &mut [T; CHUNK] {
-    (&mut values[at..at + CHUNK]).try_into().expect("it is a chunk")
-}
-
-/// What two neighbours settle between them. This is all that most Chinese text needs, and with no
-/// branch, the loop takes a chunk of characters at a time.
+/// What two neighbours settle between them. This is all that most Chinese and English need, and it
+/// takes sixteen characters at a time.
 #[inline]
-fn mark_by_neighbours(marks: &mut Marks) {
-    for first in (0..marks.len).step_by(CHUNK) {
-        let own = chunk(&mut marks.traits, first).map(Traits::kind);
-        let next = chunk(&mut marks.traits, first + 1).map(Traits::kind);
-        let alone = |kind: u8| (kind == Traits::SYMBOL) | (kind == Traits::SPACE);
-        let in_runs = |kind: u8| {
-            (kind == Traits::ASCII_LETTER) | (kind == Traits::DIGIT) | (kind == Traits::SPACE)
-        };
-        *chunk(&mut marks.gaps, first + 1) = std::array::from_fn(|i| {
-            let apart = if alone(own[i]) | alone(next[i]) { Gap::Cut } else { Gap::Free };
-            if (own[i] == next[i]) & in_runs(own[i]) { Gap::Join } else { apart }
-        });
-        *chunk(&mut marks.shapes, first) =
-            own.map(|kind| if kind == Traits::SYMBOL { Shape::Symbol } else { Shape::None });
-        *chunk(&mut marks.lengths, first) = [1; CHUNK];
+fn mark_by_neighbours(Marks { len, traits, gaps, lengths, unsettled, .. }: &mut Marks) -> Seen {
+    use Traits as T;
+    let alone = |kinds: Sixteen| kinds.is(T::SYMBOL) | kinds.is(T::SPACE);
+    let (mut unusual, mut repeats, mut any_open) = <(Mask, Mask, Mask)>::default();
+    for first in (0..*len).step_by(16) {
+        let (left, right) = (Sixteen::load(traits, first), Sixteen::load(traits, first + 1));
+        let (before, own) = (left.only(T::KIND), right.only(T::KIND));
+        let (letters, digits) = (own.is(T::ASCII_LETTER), own.is(T::DIGIT));
+        let goes_on = before.equals(own) & (letters | digits | own.is(T::SPACE));
+        let apart = (alone(before) | alone(own)).choose(Gap::Cut, [Gap::Free; 16]);
+        gaps[first + 1..][..16].copy_from_slice(&goes_on.choose(Gap::Join, apart));
+        lengths[first..][..16].fill(0);
+
+        // Letters are a word by themselves between signs that end words, and digits between spaces.
+        let opens = letters & !alone(before) | digits & !before.is(T::SPACE);
+        let closes = before.is(T::ASCII_LETTER) & !right.has(T::ENDS_WORDS)
+            | before.is(T::DIGIT) & !own.is(T::SPACE);
+        let open = (opens | closes) & !goes_on | right.has(T::NEEDS_RULE);
+        unsettled[first + 1..][..16].copy_from_slice(&open.choose(true, [false; 16]));
+        any_open = any_open | open;
+        unusual = unusual | left.is(T::UNMET) | left.has(T::COMBINES);
+        repeats = repeats | left.has(T::REPEATS) & right.has(T::REPEATS);
     }
-    marks.gaps[0] = Gap::Cut;
+    (gaps[0], unsettled[0]) = (Gap::Cut, traits[0].has(T::NEEDS_RULE));
+    Seen {
+        is_unusual: unusual.any(),
+        repeats: repeats.any(),
+        is_unsettled: any_open.any() | unsettled[0],
+    }
 }
 
-/// Run the recognisers from each character that needs a rule and is in no token yet.
+/// Start again, with the traits of every character worked out, and glue the clusters.
+#[inline(never)]
+fn mark_unusual(text: &[u32], marks: &mut Marks) -> Seen {
+    for (at, traits) in marks.traits[..text.len()].iter_mut().enumerate() {
+        *traits = Traits::of(text[at]);
+        if traits.is_digit() && clusters::has_keycap(text, at) {
+            *traits = Traits::from_bits(Traits::SYMBOL);
+        }
+    }
+    let seen = mark_by_neighbours(marks);
+    clusters::glue(text, marks);
+    seen
+}
+
+/// Run the recognisers on whatever is beside an unsettled gap, and is in no token yet.
 fn mark_shapes(reader: &mut Reader) {
-    let (mut start, len) = (0, reader.text.len());
+    let (mut done, mut from, len) = (0, 0, reader.text.len());
+    let is_in_a_run =
+        |traits: Traits| matches!(traits.kind(), Traits::ASCII_LETTER | Traits::DIGIT);
     loop {
-        let needs_rule = |eight: Eight| !eight.matching(Traits::NEEDS_RULE, 0);
-        start = find_first(&reader.marks.traits, start..len, needs_rule);
-        if start == len {
+        let gap = find_first(&reader.marks.unsettled, from..len, |gaps| gaps.is(true));
+        if gap == len {
             return;
         }
+        let (before, own) = (reader.traits(gap.wrapping_sub(1)), reader.traits(gap));
+        let start = if gap > done && is_in_a_run(before) {
+            let earlier = reader.marks.traits[done..gap].iter().rev();
+            gap - earlier.take_while(|traits| traits.kind() == before.kind()).count()
+        } else if is_in_a_run(own) || own.has(Traits::NEEDS_RULE) {
+            gap
+        } else {
+            from = gap + 1;
+            continue;
+        };
         let (end, shape) = token(reader, start);
         reader.marks.set_shape(start..end, shape);
-        start = end;
+        // What a token leaves of a run is looked at too.
+        reader.marks.unsettled[end] |= reader.traits(end - 1).is_alphanumeric();
+        (done, from) = (end, end);
     }
 }
 
@@ -137,7 +148,7 @@ fn token(reader: &mut Reader, start: usize) -> (usize, Shape) {
     }
     // Most tokens are a run of one kind, which is joined already, and then a space or a Han
     // character. They need no recogniser.
-    let end = reader.skip_kind(start, kind);
+    let end = reader.marks.end_of_kind(start, kind);
     if kind == Traits::SPACE {
         return (end, Shape::Space);
     }

@@ -278,7 +278,7 @@ impl Segmenter {
 
     #[inline]
     fn mark_and_score(&self, piece: Piece, Scratch { draft, search, .. }: &mut Scratch) {
-        self.predictor.stored.vocabulary.encode_into(piece.text, &mut draft.ids);
+        self.predictor.encode(piece.text, &mut draft.ids);
         if let Some(words) = &self.user_words {
             words.start(piece.text, search);
         }

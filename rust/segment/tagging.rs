@@ -1,7 +1,5 @@
 //! Tags: their names, and giving one to each token.
 
-use std::ops::Range;
-
 use foldhash::HashMap;
 
 use super::draft::Draft;
@@ -9,8 +7,7 @@ use crate::error::{Result, ensure};
 use crate::model::names::NAME_TAGS;
 use crate::model::{PUNCTUATION_TAGS, StoredModel};
 use crate::predict::{Predictor, Sentence, Tagger, UNTAGGED};
-use crate::rules::{Marks, Shape};
-use crate::text::Traits;
+use crate::rules::Shape;
 
 const MAX_TAGS: usize = 4096;
 
@@ -127,7 +124,7 @@ impl Tags {
     ) {
         let Draft { marks, tokens, .. } = draft;
         let mut tags = std::mem::take(&mut tokens.tags);
-        let by_shape = tokens.iter().map(|token| self.by_shape[shape(marks, token) as usize]);
+        let by_shape = tokens.iter().map(|token| self.by_shape[marks.shape_of(token) as usize]);
         match predictor.tagger() {
             None => {
                 let settled = tags.iter_mut().zip(by_shape).filter(|&(_, tag)| tag != UNTAGGED);
@@ -143,15 +140,6 @@ impl Tags {
         }
         draft.tokens.tags = tags;
     }
-}
-
-/// A pattern or a user word may make one token of several symbols.
-#[inline]
-fn shape(marks: &Marks, token: Range<usize>) -> Shape {
-    let (shape, traits) = (marks.shape_of(token.clone()), &marks.traits()[token]);
-    let is_symbol = |traits: &Traits| traits.kind() == Traits::SYMBOL;
-    let several = (shape == Shape::None) & is_symbol(&traits[0]);
-    if several && traits.iter().all(is_symbol) { Shape::Symbol } else { shape }
 }
 
 /// The tagger sees each line as a sentence, and no whitespace.

@@ -5,11 +5,14 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::class::{Class, FINANCIAL_DIGITS, FINANCIAL_UNITS, class};
+use super::class::{Class, FINANCIAL_DIGITS, FINANCIAL_UNITS, class, narrow};
 use super::code_points::character;
 
 /// Filled as characters are met, so that a first cut does not wait for it. The last never is.
 static KNOWN: [AtomicU8; 0x20000] = [const { AtomicU8::new(0) }; 0x20000];
+
+/// The signs with which a word or an address may go on after a letter.
+const IN_WORDS: &str = ".-_+%'’@:&#\u{AD}";
 
 /// A kind of character in the low bits, and flags above them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +36,7 @@ impl Traits {
     /// Punctuation, an emoji or any other sign. It is a token by itself unless a rule joins it.
     pub const SYMBOL: u8 = 6;
 
-    /// A rule must look at its neighbours.
+    /// A rule must look at its neighbours, though it is no ASCII letter or digit.
     pub const NEEDS_RULE: u8 = 8;
     /// It may share a grapheme cluster with a neighbour.
     pub const COMBINES: u8 = 16;
@@ -42,10 +45,13 @@ impl Traits {
     /// A run of it is one token.
     pub const REPEATS: u8 = 64;
 
+    /// Any word of letters ends before it, as at a bracket and unlike at a hyphen.
+    pub const ENDS_WORDS: u8 = 128;
+
     /// What [`Self::if_met`] gives for a character that [`Self::of`] has not seen.
     pub const UNMET: Self = Self(0);
     /// What lies past the end of a text.
-    pub const NONE: Self = Self(128);
+    pub const NONE: Self = Self(Self::ENDS_WORDS);
 
     #[inline(always)]
     pub fn if_met(code: u32) -> Self {
@@ -69,18 +75,21 @@ impl Traits {
                 Self::HAN | Self::NEEDS_RULE
             }
             Class::Han => Self::HAN,
-            Class::Letter if own.is_ascii() => Self::ASCII_LETTER | Self::NEEDS_RULE,
+            Class::Letter if own.is_ascii() => Self::ASCII_LETTER,
             Class::Letter => Self::OTHER_LETTER | Self::NEEDS_RULE,
-            Class::Digit => Self::DIGIT | Self::NEEDS_RULE,
-            Class::Space => Self::SPACE | Self::NEEDS_RULE,
+            Class::Digit => Self::DIGIT,
+            Class::Space => Self::SPACE | Self::ENDS_WORDS,
             // ○ is the zero of 二○○○年.
             Class::Other if own.is_numeric() || own == '○' => Self::HAN,
             // The start of an IPv6 address, and the dots of foreign names.
             Class::Other if ":·•‧・･．".contains(own) => Self::SYMBOL | Self::NEEDS_RULE,
             Class::Other => Self::SYMBOL,
         };
+        let combines = !matches!(code, 0x4E00..0xA000) && combines(own);
+        let in_words = || IN_WORDS.contains(character(narrow(code)));
         let flags = [
-            (!matches!(code, 0x4E00..0xA000) && combines(own), Self::COMBINES | Self::NEEDS_RULE),
+            (combines, Self::COMBINES | Self::NEEDS_RULE),
+            (kind == Self::SYMBOL && !combines && !in_words(), Self::ENDS_WORDS),
             (is_punctuation(own), Self::PUNCTUATION),
             (is_dot_or_dash(own), Self::REPEATS),
         ];

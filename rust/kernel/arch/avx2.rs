@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use crate::kernel::simd::{Bucket, Simd, operations};
+use crate::kernel::simd::{LAST_SLOT, Simd, operations};
 
 pub struct Avx2;
 
@@ -44,21 +44,7 @@ impl Simd for Avx2 {
         fn position(values: &[u16; 16], wanted: u16) -> usize {
             let values = _mm256_loadu_si256(values.as_ptr().cast());
             let equal = _mm256_cmpeq_epi16(values, _mm256_set1_epi16(wanted as i16));
-            _mm256_movemask_epi8(equal).trailing_zeros() as usize / 2
-        }
-        // A comparison gives -1 where the fingerprint is equal and 0 elsewhere, so its dot product
-        // with the values is minus their sum.
-        fn values_in(buckets: [&Bucket; 4], wanted: [u16; 4]) -> [u16; 4] {
-            let mut sums = [_mm256_setzero_si256(); 4];
-            for i in 0..4 {
-                let fingerprints = _mm256_loadu_si256(buckets[i][0].as_ptr().cast());
-                let equal = _mm256_cmpeq_epi16(fingerprints, _mm256_set1_epi16(wanted[i] as i16));
-                sums[i] = _mm256_madd_epi16(equal, _mm256_loadu_si256(buckets[i][1].as_ptr().cast()));
-            }
-            let totals = transmute::<[i32; 4], __m128i>(Self::totals(sums));
-            let low_halves = _mm_shuffle_epi8(totals, _mm_set1_epi64x(0x0D0C_0908_0504_0100));
-            let packed = _mm_sub_epi16(_mm_setzero_si128(), low_halves);
-            transmute::<i64, [u16; 4]>(_mm_cvtsi128_si64(packed))
+            (_mm256_movemask_epi8(equal) | 1 << (2 * LAST_SLOT)).trailing_zeros() as usize / 2
         }
 
         fn splat(value: f32) -> __m256 { _mm256_set1_ps(value) }

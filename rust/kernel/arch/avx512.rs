@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::avx2::Avx2;
-use crate::kernel::simd::{Bucket, Simd, operations};
+use crate::kernel::simd::{Simd, operations};
 
 pub struct Avx512;
 
@@ -43,9 +43,6 @@ impl Simd for Avx512 {
         }
 
         fn position(values: &[u16; 16], wanted: u16) -> usize { Avx2::position(values, wanted) }
-        fn values_in(buckets: [&Bucket; 4], wanted: [u16; 4]) -> [u16; 4] {
-            Avx2::values_in(buckets, wanted)
-        }
 
         fn splat(value: f32) -> __m512 { _mm512_set1_ps(value) }
         fn read(from: *const f32) -> __m512 { _mm512_loadu_ps(from) }

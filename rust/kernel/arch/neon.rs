@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 use std::mem::transmute;
 
 use super::scalar::Scalar;
-use crate::kernel::simd::{Bucket, Simd, operations};
+use crate::kernel::simd::{LAST_SLOT, Simd, operations};
 
 pub struct Neon;
 
@@ -37,11 +37,7 @@ impl Simd for Neon {
             let low = vceqq_u16(vld1q_u16(values.as_ptr()), vdupq_n_u16(wanted));
             let high = vceqq_u16(vld1q_u16(values.as_ptr().add(8)), vdupq_n_u16(wanted));
             let bytes = vcombine_u8(vmovn_u16(low), vmovn_u16(high));
-            transmute::<uint8x16_t, u128>(bytes).trailing_zeros() as usize / 8
-        }
-        // The compiler vectorises the plain version.
-        fn values_in(buckets: [&Bucket; 4], wanted: [u16; 4]) -> [u16; 4] {
-            Scalar::values_in(buckets, wanted)
+            (transmute::<uint8x16_t, u128>(bytes) | 1 << (8 * LAST_SLOT)).trailing_zeros() as usize / 8
         }
 
         fn splat(value: f32) -> float32x4_t { vdupq_n_f32(value) }

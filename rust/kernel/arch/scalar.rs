@@ -2,19 +2,9 @@
 
 use std::array::from_fn;
 
-use crate::kernel::simd::{Bucket, Simd, operations};
+use crate::kernel::simd::{LAST_SLOT, Simd, operations};
 
 pub struct Scalar;
-
-impl Scalar {
-    /// The sum of the values whose fingerprint is `wanted`.
-    #[inline(always)]
-    pub fn value_in([fingerprints, values]: &Bucket, wanted: u16) -> u16 {
-        (0..16).fold(0, |sum, i| {
-            sum.wrapping_add(if fingerprints[i] == wanted { values[i] } else { 0 })
-        })
-    }
-}
 
 impl Simd for Scalar {
     const SHORTS: usize = 8;
@@ -37,10 +27,8 @@ impl Simd for Scalar {
         fn totals(sums: [i32; 4]) -> [i32; 4] { sums }
 
         fn position(values: &[u16; 16], wanted: u16) -> usize {
-            values.iter().position(|&value| value == wanted).unwrap_or(16)
-        }
-        fn values_in(buckets: [&Bucket; 4], wanted: [u16; 4]) -> [u16; 4] {
-            from_fn(|i| Self::value_in(buckets[i], wanted[i]))
+            let equal = (0..16).fold(0, |bits, i| bits | u16::from(values[i] == wanted) << i);
+            (equal | 1 << LAST_SLOT).trailing_zeros() as usize
         }
 
         fn splat(value: f32) -> [f32; 4] { [value; 4] }

@@ -1,0 +1,122 @@
+//! Sixteen one-byte values, tested all at once. Every 64-bit processor has vectors of that size, so
+//! these need no kernel to be chosen.
+
+use std::mem::transmute_copy;
+use std::ops::{BitAnd, BitOr, Not, Range};
+
+use wide::{i32x4, u8x16};
+
+#[derive(Clone, Copy)]
+pub struct Sixteen(u8x16);
+
+/// Which of sixteen values pass a test: each byte is all ones or all zeros.
+#[derive(Clone, Copy, Default)]
+pub struct Mask(u8x16);
+
+impl Sixteen {
+    /// `values` goes on for at least sixteen.
+    #[inline(always)]
+    pub fn load<T: Copy + Into<u8>>(values: &[T], at: usize) -> Self {
+        let own: &[T; 16] = values[at..at + 16].try_into().expect("there are sixteen");
+        Self(own.map(Into::into).into())
+    }
+
+    #[inline(always)]
+    pub fn is(self, wanted: impl Into<u8>) -> Mask {
+        Mask(self.0.simd_eq(u8x16::splat(wanted.into())))
+    }
+
+    #[inline(always)]
+    pub fn equals(self, other: Self) -> Mask {
+        Mask(self.0.simd_eq(other.0))
+    }
+
+    /// Each value with only these of its bits.
+    #[inline(always)]
+    pub fn only(self, bits: u8) -> Self {
+        Self(self.0 & u8x16::splat(bits))
+    }
+
+    #[inline(always)]
+    pub fn has(self, flag: u8) -> Mask {
+        self.only(flag).is(flag)
+    }
+}
+
+impl Mask {
+    /// A bit for each, the first in the lowest.
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.0.to_bitmask().into()
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.bits() != 0
+    }
+
+    /// Plainly: `if self[i] { passed } else { others[i] }` for each `i`.
+    #[inline(always)]
+    pub fn choose<T: Copy + Into<u8>>(self, passed: T, others: [T; 16]) -> [T; 16] {
+        const { assert!(size_of::<T>() == 1) };
+        // SAFETY: a `T` is one byte, and each byte of the result is a whole one of those given.
+        unsafe {
+            let [passed, others]: [u8x16; 2] = transmute_copy(&[[passed; 16], others]);
+            transmute_copy(&self.0.bitselect(passed, others))
+        }
+    }
+}
+
+impl BitAnd for Mask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Mask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Not for Mask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+/// A bit for each of the first sixteen scores that is above 0.
+#[inline(always)]
+pub fn positive(scores: &[i32]) -> u64 {
+    let fours = scores[..16].as_chunks::<4>().0.iter().rev();
+    fours.fold(0, |bits, &four| {
+        16 * bits + u64::from(i32x4::new(four).simd_gt(i32x4::ZERO).to_bitmask())
+    })
+}
+
+/// The first index in `range` whose value passes the test, or the end of the range. `values` goes on
+/// for fifteen past that.
+#[inline(always)]
+pub fn find_first<T: Copy + Into<u8>>(
+    values: &[T],
+    range: Range<usize>,
+    test: impl Fn(Sixteen) -> Mask,
+) -> usize {
+    let mut at = range.start;
+    while at < range.end {
+        match test(Sixteen::load(values, at)).bits() {
+            0 => at += 16,
+            found => return range.end.min(at + found.trailing_zeros() as usize),
+        }
+    }
+    range.end
+}
