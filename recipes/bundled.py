@@ -8,10 +8,11 @@ import argparse
 import gc
 import time
 from functools import cached_property, partial
-from itertools import compress
 from pathlib import Path
 from statistics import mean
 from typing import Any
+
+import safetensors.numpy
 
 import corpora
 import corrections
@@ -21,6 +22,7 @@ import mining
 import names
 import resources
 import teacher_labels
+from cwsrs._io.writing import write_bytes
 from cwsrs.formats import Sentence
 from cwsrs.training import WordList
 from lexicon import FIELDS, Lists
@@ -30,15 +32,16 @@ from teacher_labels import Scored
 # The last lines of People's Daily are for development. Neither the teacher nor the bundled model
 # learns from them.
 HELD_OUT = 1000
-# The teacher labels so many sentences of the general raw text, and all those of the modern text.
-RAW_SENTENCES = 45_000
 SETTINGS = {
     "algorithm": "logistic",
-    "epochs": 6,
+    "epochs": 8,
     "batch": 2048,
     "character_dropout": 0.02,
     "lexicon_dropout": 0.02,
 }
+# In nats: what a word of one character gains, and what any other loses. A single character can be
+# no straddle, so on the development sets this trades 0.1 of F for 0.16 of straddles.
+SINGLE_BONUS = 0.25
 
 
 class Recipe:
@@ -61,8 +64,8 @@ class Recipe:
         bio = self.data / corpora.NAMES_TRAIN
         return teacher.Trained(standards, self.tags, bio, self.data, self.work)
 
-    def _scored(self, folder: str, count: int | None = None) -> list[Scored]:
-        texts = resources.raw_sentences(self.data / folder)[:count]
+    def _scored(self, folder: str) -> list[Scored]:
+        texts = resources.raw_sentences(self.data / folder)
         return list(self.scores.of(texts, self.standard))
 
     @cached_property
@@ -83,7 +86,7 @@ class Recipe:
     @cached_property
     def labelled(self) -> list[Scored]:
         """The teacher's sentences, with the new words whole."""
-        scored = self.modern + self._scored(corpora.RAW, RAW_SENTENCES)
+        scored = self.modern + self._scored(corpora.RAW)
         return [mining.with_words_joined(sentence, self.new_words) for sentence in scored]
 
     @cached_property
@@ -131,8 +134,10 @@ class Recipe:
         interjections = self.lists.interjections()
         tagged = (corrections.with_usual_names(sentence, uses) for sentence in self.tagged)
         tagged = (corrections.with_interjections(sentence, interjections) for sentence in tagged)
-        phrases = sorted(set(self.lists.terms()))
-        terms = compress(phrases, map(mining.is_term, draft.tag_stream(phrases)))
+        titles = set(self.lists.titles())
+        phrases = sorted(titles.union(self.lists.terms()))
+        listed = zip(phrases, draft.tag_stream(phrases), strict=True)
+        terms = [phrase for phrase, own in listed if mining.is_term(own, phrase in titles)]
         collocations = mining.collocations(draft.tag_stream(self.lists.raw_text.split("\n")))
         return {
             "teacher_tagged": [*map(names.with_abbreviations, tagged), *filter(None, bracketed)],
@@ -142,7 +147,9 @@ class Recipe:
 
     def model(self, output: Path) -> None:
         options = self.taught | self.names_and_terms()
-        segmenter = self.train(output, task="pos", progress=True, **options)
+        self.train(output, task="pos", progress=True, **options)
+        _favour_singles(output)
+        segmenter = cwsrs.Segmenter(output)
         f_pos = cwsrs.evaluate(self.held_out, segmenter).f_pos or 0
         _report("development", self.development(segmenter) | {"Fpos": 100 * f_pos})
         coarse = cwsrs.Segmenter(output, coarse=True)
@@ -185,6 +192,14 @@ class Recipe:
 
         runs = {f"seed {n}": remembered(self.work, f"pku-{n}", partial(score, n)) for n in range(3)}
         _report("PKU test", runs | {"mean": mean(runs.values())})
+
+
+def _favour_singles(model: Path) -> None:
+    with safetensors.safe_open(model, "numpy") as file:
+        header, tensors = file.metadata(), {key: file.get_tensor(key) for key in file.offset_keys()}
+    # The outputs are I, E, B and S.
+    tensors["network.output_bias"][2:] += [-SINGLE_BONUS, SINGLE_BONUS]
+    write_bytes(model, safetensors.numpy.save(tensors, header))
 
 
 def _report(title: str, scores: dict[str, float]) -> None:

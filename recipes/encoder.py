@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
 from transformers import AutoTokenizer, BertModel
 
-from resources import folding
+from resources import narrowing
 
 BERT = "google-bert/bert-base-chinese"
 LAYERS = 6
@@ -25,13 +25,11 @@ class Encoder:
             warnings.simplefilter("ignore")
             self.bert = quantize_dynamic(bert.eval(), {nn.Linear: per_channel_dynamic_qconfig})
         self.vocabulary: dict[str, int] = AutoTokenizer.from_pretrained(BERT).get_vocab()
-        self.narrow = str.maketrans(folding())
-        self.narrow |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 
     def ids(self, texts: Sequence[str]) -> Tensor:
         """The symbols of texts of one length, each between a start and a stop."""
         unknown = self.vocabulary["[UNK]"]
-        spelt = (text.translate(self.narrow).translate(SPELLING) for text in texts)
+        spelt = (text.translate(narrowing()).translate(SPELLING) for text in texts)
         rows = (["[CLS]", *map(str.lower, text), "[SEP]"] for text in spelt)
         return torch.tensor([[self.vocabulary.get(s, unknown) for s in row] for row in rows])
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import cwsrs
 import keyword_weights
 from cwsrs._io import batches
-from cwsrs.extraction import DATA
+from cwsrs._io.models import shipped
 
 # The files do not mark their documents, so one is neighbouring lines of about so many characters.
 DOCUMENT = 300
@@ -69,5 +69,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    (DATA / "frequencies.tsv").write_bytes(table(data).encode())
+    Path(shipped("frequencies.tsv")).write_bytes(table(data).encode())
     keyword_weights.write(data)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from resources import bucket, dictionary, folding, listed, word_lists
+from resources import bucket, dictionary, listed, narrowing, word_lists
 
 LENGTHS = range(2, 7)
 # Each class of word has a row for the start, inside and end of a word of each length.
@@ -40,8 +40,7 @@ class Hints:
     """
 
     def __init__(self, corpus: Sequence[Sequence[str]], data: Path) -> None:
-        self.narrow = str.maketrans(folding())
-        self.narrow |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+        self.narrow = narrowing()
         self.listed: dict[str, tuple[int, ...]] = {}
         classes = CORPUS_CLASSES
         phrases = {w: 1 + bucket(n, (4, 50)) for w, (n, _) in dictionary("cutword-union").items()}

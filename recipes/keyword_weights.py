@@ -18,7 +18,7 @@ from sklearn.feature_extraction import DictVectorizer
 
 import cwsrs
 from cwsrs._core import Extractor
-from cwsrs.extraction import DATA
+from cwsrs._io.models import shipped
 
 Papers = Sequence[dict[str, Any]]
 
@@ -43,7 +43,7 @@ BOUND = {"Bound 0": -2.0, "Bound 1": -1.0}
 
 
 def extractor(weights: dict[str, float]) -> Extractor:
-    frequencies = (DATA / "frequencies.tsv").read_text("utf-8")
+    frequencies = Path(shipped("frequencies.tsv")).read_text("utf-8")
     plain = Extractor(frequencies, as_table(weights))
     return plain.with_options(list(cwsrs.STOP_WORDS), None, (), False, False)
 
@@ -106,7 +106,7 @@ def read_papers(data: Path) -> Papers:
 
 
 def write(data: Path) -> None:
-    (DATA / "keyword_weights.tsv").write_bytes(as_table(learn(read_papers(data))).encode())
+    Path(shipped("keyword_weights.tsv")).write_bytes(as_table(learn(read_papers(data))).encode())
 
 
 if __name__ == "__main__":

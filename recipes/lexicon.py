@@ -108,11 +108,18 @@ class Lists:
                 classes[name] = classes.get(name, 0) + verdict * (1 + len(lists))
         return classes
 
+    def titles(self) -> list[str]:
+        """The names of things that have an article, of companies, and of works in the raw text."""
+        return [
+            *(name for name in self.read("wikipedia_titles.txt", "brands.txt") if len(name) > 2),
+            *re.findall("《([^《》\n]{3,8})》", self.raw_text),
+        ]
+
     def terms(self) -> list[str]:
         """Phrases that may be terms."""
         return [
-            *self.read("cedict_simplified.txt"),
-            *self.used("wikipedia_titles.txt", "wiktionary_titles.txt"),
+            *self.read("cedict_simplified.txt", "wikipedia_titles.txt"),
+            *self.used("wiktionary_titles.txt"),
             *of_jieba("n", "nz", "vn", "l", "j", "b", "an"),
             *of_cutword("NN", "NR", "JJ"),
         ]

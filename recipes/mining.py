@@ -100,11 +100,14 @@ def collocations(tagged: Iterable[Sequence[tuple[str, str]]]) -> set[str]:
     }
 
 
-def is_term(tagged: Sequence[tuple[str, str]]) -> bool:
-    """Whether a listed phrase, tagged by itself, is a term: not 一张, 不知道 or 打电话."""
-    tags = [tag for _, tag in tagged]
-    is_verb_phrase = tags[0] == "v" and len(tagged[0][0]) == 1 and len(tags) == 2
+def is_term(tagged: Sequence[tuple[str, str]], is_title: bool) -> bool:
+    """Whether a listed phrase, tagged by itself, is several words that make a term: not 一张,
+    不知道 or 打电话. A title may be a verb phrase, and a long one may be anything."""
+    words, tags = zip(*tagged, strict=True)
+    is_verb_phrase = tags[0] == "v" and len(words[0]) == 1 and len(tags) == 2
     has_function_word = ("m", "q") in pairwise(tags) or not FUNCTION_TAGS.isdisjoint(
         set(tags) - set("mqw")
     )
-    return len(tags) == 1 or not (is_verb_phrase or has_function_word)
+    if is_title:
+        return len(words) > 1 and (len("".join(words)) >= 4 or not has_function_word)
+    return len(words) > 1 and not (is_verb_phrase or has_function_word)

@@ -46,6 +46,12 @@ def _fold_table() -> dict[int, str]:
     return str.maketrans(folding())
 
 
+@cache
+def narrowing() -> dict[int, str]:
+    """A table for `str.translate` that simplifies, and makes full-width forms ASCII."""
+    return _fold_table() | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+
+
 def simplified(text: str) -> str:
     return text.translate(_fold_table())
 

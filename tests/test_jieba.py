@@ -30,6 +30,11 @@ def test_an_ordinary_program_runs():
     assert (str(pairs[0]), pairs[0].encode("gbk")) == ("北京/ns", "北京/ns".encode("gbk"))
 
 
+def test_full_mode_gives_a_listed_word_that_is_the_whole_text():
+    assert "做完" not in cwsrs.cut("做完")
+    assert ours.lcut("做完", cut_all=True) == ["做完"]
+
+
 def test_a_latin_name_is_eng_unless_it_was_given_a_tag(own):
     text = "Tom在IBM看NBA，喜欢Python和Rust"
     assert {flag for word, flag in POSTokenizer(own).cut(text) if word.isascii()} == {"eng"}

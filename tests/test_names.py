@@ -158,6 +158,13 @@ def test_user_words_splits_and_patterns_still_win(model, options, expected):
     assert expected in "|".join(Segmenter(model, coarse=True, **options).cut(TEXT))
 
 
+def test_a_title_is_a_name_and_a_short_quoted_phrase_a_term():
+    text = "《我的山和海》里的“臭水潭”"
+    assert cwsrs.entities(text) == [("我的山和海", 1, 6, "nz")]
+    assert Segmenter(coarse=True).cut(text)[-2] == "臭水潭"
+    assert "山和" in Segmenter(coarse=True, user_words=["山和"]).cut(text)
+
+
 def test_a_user_words_tag_makes_or_unmakes_a_name(model):
     segmenter = Segmenter(model, user_words=[("机器学习", "nz"), ("天津理工大学", "school")])
     assert segmenter.entities(TEXT) == [ENTITIES[0], ("机器学习", 16, 20, "nz")]

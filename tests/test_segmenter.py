@@ -207,6 +207,20 @@ def test_a_token_is_an_ordinary_named_tuple():
     assert pickle.loads(pickle.dumps(token))._replace(end=3) == ("北京", 0, 3)
 
 
+@pytest.mark.parametrize("pos", [False, True])
+def test_a_token_that_is_kept_never_changes_while_dropped_ones_are_used_again(pos):
+    kept = []
+    for number in range(2000):
+        text = f"{'北京' * (number % 3)} {number}"
+        token, pair = cwsrs.tokenize(text, pos=pos)[-1], cwsrs.tag(text)[-1]
+        expected = (str(number), text.index(" ") + 1, len(text), "m")[: 3 + pos]
+        assert (token, hash(token)) == (expected, hash(expected))
+        assert hash(pair) == hash((str(number), "m"))
+        if number % 7 == 0:
+            kept.append(((token, pair), (expected, (str(number), "m"))))
+    assert all(found == expected for found, expected in kept)
+
+
 @pytest.mark.parametrize("kind", [set, list])
 def test_stop_words_that_change_between_calls_are_seen(kind):
     stop_words = kind(["的"])

@@ -4,21 +4,24 @@ import operator
 import sys
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from pathlib import Path
 
 from ._core import Engine, Error, Extractor
+from ._io import models
 from .frequencies import Frequencies
 from .userwords import to_stop_words
 
-DATA = Path(__file__).with_name("data")
 
-STOP_WORDS = frozenset((DATA / "stop_words.txt").read_text("utf-8").split())
+def _data(name: str) -> str:
+    with open(models.shipped(name), encoding="utf-8") as file:
+        return file.read()
+
+
+STOP_WORDS = frozenset(_data("stop_words.txt").split())
 
 
 @cache
 def _shipped() -> Extractor:
-    tables = ("frequencies.tsv", "keyword_weights.tsv")
-    return Extractor(*((DATA / name).read_text("utf-8") for name in tables))
+    return Extractor(_data("frequencies.tsv"), _data("keyword_weights.tsv"))
 
 
 # Each holds a copy of the vocabulary, of some 5 MB, which takes a millisecond or two to make.

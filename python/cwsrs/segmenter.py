@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from ._core import Engine, Error, Model
 from ._io import batches, models
 from ._io.entries import Entry
 from ._io.reading import StrPath, as_paths, read_dictionary
+from .extraction import checked_tags, checked_top, extractor
 from .frequencies import Frequencies
 from .tokens import Spans, TaggedToken
 from .userwords import UserEntry, to_entries
@@ -143,8 +145,6 @@ class Segmenter:
             phrases: Whether a keyword may be several words.
             textrank: Rank single words by which others they occur near.
         """
-        from .extraction import checked_tags, checked_top, extractor
-
         tags = checked_tags(tags, self._engine)
         chosen = extractor(stop_words, frequencies, tags, phrases, textrank)
         return chosen.extract(self._engine, text, checked_top(top), False)
@@ -162,8 +162,6 @@ class Segmenter:
         threads: int | None = None,
     ) -> list[Any]:
         """`keywords` for each text, as a list. A null gives a null."""
-        from .extraction import checked_tags, checked_top, extractor
-
         tags = checked_tags(tags, self._engine)
         chosen = extractor(stop_words, frequencies, tags, phrases, textrank)
         return chosen.batch(self._engine, batches.iterate(texts), checked_top(top), threads)
@@ -178,12 +176,12 @@ class Segmenter:
                 return arrow.lists(self._engine, texts, threads, request, stop_words)
             if batches.is_categorical(texts):
                 return batches.once_each(
-                    lambda distinct: self._engine.lists(distinct, threads, request, stop_words, 0),
+                    lambda distinct: self._engine.lists(distinct, threads, request, stop_words),
                     list(batches.iterate(texts)),
                 )
             # A series too: making its Python lists from Arrow's takes over twice as long.
             texts = batches.iterate(texts)
-        return self._engine.lists(iter(texts), threads, request, stop_words, 0)
+        return self._engine.lists(iter(texts), threads, request, stop_words)
 
     def cut_batch(self, texts: Iterable[str | None], *, threads: int | None = None) -> Any:
         """`cut` for each text, on `threads` threads (`None`: every core). A null gives a null.
@@ -208,10 +206,11 @@ class Segmenter:
         return self._batch(texts, threads, "search" if search else "terms", stop_words)
 
     def _stream(self, items: Iterator[object], threads: int | None, request: str) -> Iterator[Any]:
-        first = 0
-        for chunk in batches.chunks(items):
-            yield from self._engine.lists(iter(chunk), threads, request, (), first)
-            first += len(chunk)
+        # The first chunks are small, to answer early. A chain reads no further once it has ended.
+        items, first, limit = chain(items), 0, 1
+        while chunk := self._engine.lists(items, threads, request, (), first, limit):
+            first, limit = first + len(chunk), min(4 * limit, batches.CHUNK_CHARACTERS)
+            yield from chunk
 
     def cut_stream(
         self, texts: Iterable[str | None], *, threads: int | None = None

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::cleaning::{Cleaned, clean, fold_all};
 use super::units::{Kind, Unit, each_unit, kind_of};
 use crate::error::Result;
-use crate::segment::{Attested, Request, Scratch, Segmenter, Spans, StopWords};
+use crate::lexicon::Standing;
+use crate::predict::Predictor;
+use crate::segment::{Request, Scratch, Segmenter, Spans, StopWords};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -98,9 +100,7 @@ impl TermSettings {
         let add = |term: Range<usize>| terms.push(term, None);
         match (purpose, self.ngrams) {
             (Purpose::Index, false) => terms.extend_from(words, own),
-            (Purpose::Index, true) => {
-                words_and_ngrams(text, each, Attested::of(segmenter.predictor()), add)
-            }
+            (Purpose::Index, true) => words_and_ngrams(text, each, segmenter.predictor(), add),
             (Purpose::Query, false) => finest_words(text, each, add)?,
             (Purpose::Query, true) => required_ngrams(text, add),
         }
@@ -120,15 +120,17 @@ impl TermSettings {
 fn words_and_ngrams(
     text: &[u32],
     words: impl Iterator<Item = Range<usize>>,
-    everyday: Option<Attested>,
+    predictor: &Predictor,
     mut add: impl FnMut(Range<usize>),
 ) {
     // Nearly every word is left out here, so the loop below seldom has to guess a branch.
     let is_character = |code: u32| kind_of(code) == Some(Kind::Character);
+    let knows_everyday_words = predictor.index().has_attested;
     let mut words = words.filter(|word| match text[word.clone()] {
         [_] => false,
         [first, last] if is_character(first) & is_character(last) => {
-            everyday.is_some_and(|words| !words.has_pair([first, last]))
+            let ids = [first, last].map(|code| predictor.stored.vocabulary.id(code));
+            knows_everyday_words && predictor.index().standing(&ids) != Standing::Attested
         }
         _ => true,
     });

@@ -79,6 +79,16 @@ impl Rows {
         nth(&self.token_ends, row)
     }
 
+    /// Make the tokens' positions those in `codes`.
+    pub fn count_from_the_first_row(&mut self) {
+        for row in 1..self.len() {
+            let (own, offset) = (self.tokens_of(row), self.text_ends[row - 1] as u32);
+            for positions in [&mut self.tokens.starts, &mut self.tokens.ends] {
+                positions[own.clone()].iter_mut().for_each(|position| *position += offset);
+            }
+        }
+    }
+
     /// The next row to segment, if there is one.
     fn next_text(&self) -> Option<Range<usize>> {
         (self.token_ends.len() < self.len()).then(|| nth(&self.text_ends, self.token_ends.len()))

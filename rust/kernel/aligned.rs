@@ -7,7 +7,13 @@ const HUGE_PAGE: usize = 2 << 20;
 /// Ask for huge pages under the whole ones in a vector's capacity. Small pages cost a fault each
 /// when first written and then miss the TLB, and both are dear in a virtual machine.
 pub fn prefer_huge_pages<T>(values: &mut Vec<T>) {
-    let (start, bytes) = (values.as_mut_ptr().cast::<u8>(), values.capacity() * size_of::<T>());
+    advise(values, values.capacity());
+}
+
+/// The same for the first `len` of its capacity.
+fn advise<T>(values: &mut Vec<T>, len: usize) {
+    let (start, bytes) =
+        (values.as_mut_ptr().cast::<u8>(), len.min(values.capacity()) * size_of::<T>());
     let skipped = start.align_offset(HUGE_PAGE);
     if bytes.saturating_sub(skipped) >= HUGE_PAGE {
         #[cfg(target_os = "linux")]
@@ -37,12 +43,15 @@ impl<T: Copy + Default> Aligned<T> {
     /// Zeros for values that are read at random, on huge pages if they are many.
     pub fn on_huge_pages(len: usize) -> Self {
         let page = HUGE_PAGE / size_of::<T>();
-        if len < page / 4 {
+        // A huge page is cleared whole, which does not pay for less than a quarter of it.
+        let covered = (len + page / 4 * 3) / page * page;
+        if covered == 0 {
             return Self::zeros(len);
         }
-        let mut storage = vec![T::default(); len.next_multiple_of(page) + page];
-        prefer_huge_pages(&mut storage);
-        Self { start: storage.as_ptr().align_offset(HUGE_PAGE).min(page), storage, len }
+        let mut storage = vec![T::default(); len.max(covered) + page];
+        let start = storage.as_ptr().align_offset(HUGE_PAGE).min(page);
+        advise(&mut storage, start + covered);
+        Self { start, storage, len }
     }
 
     pub fn copy_of(values: &[T]) -> Self {

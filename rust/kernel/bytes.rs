@@ -27,6 +27,11 @@ impl Sixteen {
     }
 
     #[inline(always)]
+    pub fn within(self, first: u8, last: u8) -> Mask {
+        Mask((self.0 - u8x16::splat(first)).simd_le(u8x16::splat(last - first)))
+    }
+
+    #[inline(always)]
     pub fn equals(self, other: Self) -> Mask {
         Mask(self.0.simd_eq(other.0))
     }
@@ -111,9 +116,15 @@ pub fn find_first<T: Copy + Into<u8>>(
     range: Range<usize>,
     test: impl Fn(Sixteen) -> Mask,
 ) -> usize {
+    first_position(range, |at| test(Sixteen::load(values, at)))
+}
+
+/// The same, where `test` is of the sixteen positions from the one that it is given.
+#[inline(always)]
+pub fn first_position(range: Range<usize>, test: impl Fn(usize) -> Mask) -> usize {
     let mut at = range.start;
     while at < range.end {
-        match test(Sixteen::load(values, at)).bits() {
+        match test(at).bits() {
             0 => at += 16,
             found => return range.end.min(at + found.trailing_zeros() as usize),
         }

@@ -4,7 +4,6 @@
 //! and do other work before they look those up.
 
 use super::aligned::Aligned;
-use super::arch::scalar::Scalar;
 use super::ops::Ops;
 use super::prefetch::prefetch;
 use super::simd::{Bucket, LAST_SLOT, Simd};
@@ -63,11 +62,6 @@ impl Buckets<'_> {
     #[inline(always)]
     pub fn prefetch(self, hash: u64) {
         prefetch(self.0.as_ptr().wrapping_add(scaled(hash, self.0.len())));
-    }
-
-    #[inline(always)]
-    pub fn get(self, hash: u64) -> u16 {
-        Ops::<Scalar>::ANYWHERE.look_up(self, hash)
     }
 }
 

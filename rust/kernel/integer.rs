@@ -91,12 +91,18 @@ impl<S: Simd> Ops<S> {
 
     /// `units = bias + Σ` of the rows that start at `offsets`, for one position.
     #[inline(always)]
-    pub fn sum_rows(self, units: &mut [i16], bias: &[i16], rows: &[i8], offsets: &[u32]) {
+    pub fn sum_rows(
+        self,
+        units: &mut [i16],
+        bias: &[i16],
+        rows: &[i8],
+        offsets: impl Iterator<Item = usize> + Clone,
+    ) {
         assert!(units.len() == bias.len() && bias.len() <= rows.len());
         let last = rows.len() - bias.len();
         // SAFETY: an offset is clamped to the last whole row.
         unsafe {
-            let each = offsets.iter().map(|&offset| rows.as_ptr().add(last.min(offset as usize)));
+            let each = offsets.map(|offset| rows.as_ptr().add(last.min(offset)));
             self.sum(units.as_mut_ptr(), bias, each);
         }
     }

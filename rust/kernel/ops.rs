@@ -25,7 +25,7 @@ impl<S> Clone for Ops<S> {
 impl<S> Copy for Ops<S> {}
 
 impl Ops<Scalar> {
-    pub(super) const ANYWHERE: Self = Self(PhantomData);
+    pub const SCALAR: Self = Self(PhantomData);
 }
 
 pub enum AnyOps {

@@ -62,10 +62,10 @@ proptest! {
             let mut actual = vec![0; positions * width];
             with_ops!(kernel, |ops| ops.sum_windows(&mut actual, &bias, (&rows, 8), window, &ids, drop));
             let starts = ids.windows(window).flat_map(|ids| ids.iter().enumerate().map(row));
-            let offsets: Vec<u32> = starts.map(|start| start as u32).collect();
+            let offsets: Vec<usize> = starts.collect();
             let mut summed = vec![0; actual.len()];
             for (own, offsets) in summed.chunks_mut(width).zip(offsets.chunks(window)) {
-                with_ops!(kernel, |ops| ops.sum_rows(own, &bias, &rows, offsets));
+                with_ops!(kernel, |ops| ops.sum_rows(own, &bias, &rows, offsets.iter().copied()));
             }
             prop_assert_eq!(&summed, &actual, "{}", kernel.name());
 
@@ -97,6 +97,7 @@ proptest! {
         let passes = |i: usize| values[i] & 3 == 1 || values[i] & 64 == 0;
         prop_assert_eq!(mask.bits(), bits(&passes));
         prop_assert_eq!(mask.choose(7, values), std::array::from_fn(|i| if passes(i) { 7 } else { values[i] }));
+        prop_assert_eq!(Sixteen::load(&values, 0).within(48, 200).bits(), bits(&|i| (48..=200).contains(&values[i])));
         prop_assert_eq!(positive(&scores), bits(&|i| scores[i] > 0));
     }
 

@@ -2,12 +2,14 @@
 
 mod boundaries;
 mod likelihood;
+mod names;
 mod tags;
 #[cfg(test)]
 mod tests;
 mod viterbi;
 
-pub use boundaries::{BoundaryDecoder, Trace, decode_gaps};
+pub use boundaries::{BoundaryDecoder, Trace, decode_gaps, favour_singles};
 pub use likelihood::Likelihood;
+pub use names::{Name, NameDecoder, NameScores};
 pub use tags::{B, E, ENDS, I, S, STARTS, TagSet, position};
 pub use viterbi::Viterbi;

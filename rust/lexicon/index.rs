@@ -8,7 +8,7 @@
 
 use std::array::from_fn;
 
-use super::stored::{LONGEST, Lexicon, MAX_CLASSES};
+use super::stored::{LONGEST, Lexicon, MAX_CLASSES, Standing};
 use crate::kernel::{Bits, Buckets, FingerprintTable, Kernel, Ops, Simd, with_ops};
 
 /// The most positions that one search covers.
@@ -24,6 +24,10 @@ pub struct Index {
     /// By length, from 1. Apart, the busy one for pairs stays in cache. The last is empty.
     tables: [FingerprintTable; LONGEST + 1],
     has_singles: bool,
+    /// Whether the model has kept its corpus's words.
+    pub has_attested: bool,
+    /// By length, from 1, and by class.
+    standings: [Vec<Standing>; LONGEST],
 }
 
 /// The strings of one length that a search looks up, and then what it has found of them.
@@ -109,50 +113,81 @@ pub fn hash(ids: &[u16]) -> u64 {
     rest.iter().fold(pair.wrapping_mul(MULTIPLIER), |hash, &id| extend(hash, id))
 }
 
-/// The hashes of the first `len` characters of longer strings. One may come once for each length.
-fn prefixes(lexicon: &Lexicon, len: usize) -> impl Iterator<Item = u64> {
-    // Every position is probed for a pair, so single characters need no such mark.
-    (len + 1..=LONGEST).filter(move |_| len > 1).flat_map(move |longer| {
-        let strings = lexicon.by_length[longer - 1].ids.chunks_exact(longer);
-        let mut previous = None;
-        let hashes = strings.map(move |string| hash(&string[..len]));
-        hashes.filter(move |&hash| previous.replace(hash) != Some(hash))
-    })
-}
+/// Hashes with their values.
+type Batch = [(u64, u16)];
 
-fn table(lexicon: &Lexicon, len: usize, kernel: Kernel) -> FingerprintTable {
-    let Some(strings) = lexicon.by_length.get(len - 1) else {
-        return FingerprintTable::with_capacity(0);
-    };
-    let whole = strings
-        .ids
-        .chunks_exact(len)
-        .map(hash)
-        .zip(strings.classes.iter().map(|class| class | IS_WHOLE));
-    let mut table = FingerprintTable::with_capacity(whole.len() + prefixes(lexicon, len).count());
-    let merge = |old: u16, new: u16| new | if new == IS_PREFIX { old } else { old & IS_PREFIX };
-    let mut batch = Vec::with_capacity(128);
-    whole.chain(prefixes(lexicon, len).map(|hash| (hash, IS_PREFIX))).for_each(|entry| {
-        batch.push(entry);
-        if batch.len() == batch.capacity() {
-            with_ops!(kernel, |ops| ops.insert(&mut table, &batch, merge));
-            batch.clear();
+/// The table of the strings of `LEN` characters, and of the longer ones' first so many.
+fn table<const LEN: usize>(lexicon: &Lexicon, kernel: Kernel) -> FingerprintTable {
+    const BATCH: usize = 128;
+    // Every position is probed for a pair, so single characters need no mark as prefixes.
+    let longer = lexicon.by_length.iter().zip(1..).skip(LEN).filter(|_| LEN > 1);
+    // Strings are sorted, so those of one length with the same prefix are neighbours.
+    let prefixes = |visit: &mut dyn FnMut(&Batch)| {
+        for (strings, len) in longer.clone() {
+            let (mut batch, mut previous) = ([(0, IS_PREFIX); BATCH], None);
+            for some in strings.ids.chunks(BATCH * len) {
+                let mut count = 0;
+                for own in some.chunks_exact(len).map(|string| hash(&string[..LEN])) {
+                    batch[count % BATCH].0 = own;
+                    count += usize::from(previous.replace(own) != Some(own));
+                }
+                visit(&batch[..count]);
+            }
         }
-    });
-    with_ops!(kernel, |ops| ops.insert(&mut table, &batch, merge));
+    };
+    let (strings, mut count) = (&lexicon.by_length[LEN - 1], 0);
+    prefixes(&mut |batch| count += batch.len());
+    let mut table = FingerprintTable::with_capacity(strings.classes.len() + count);
+    let merge = |old: u16, new: u16| new | if new == IS_PREFIX { old } else { 0 };
+    let mut insert = |batch: &Batch| with_ops!(kernel, |ops| ops.insert(&mut table, batch, merge));
+    for (some, classes) in
+        strings.ids.as_chunks::<LEN>().0.chunks(BATCH).zip(strings.classes.chunks(BATCH))
+    {
+        let mut batch = [(0, 0); BATCH];
+        for ((entry, string), class) in batch.iter_mut().zip(some).zip(classes) {
+            *entry = (hash(string), class | IS_WHOLE);
+        }
+        insert(&batch[..classes.len()]);
+    }
+    prefixes(&mut insert);
     table
 }
 
 impl Index {
     pub fn new(lexicon: &Lexicon, kernel: Kernel) -> Self {
-        let tables = from_fn(|index| table(lexicon, index + 1, kernel));
-        Self { tables, has_singles: !lexicon.by_length[0].classes.is_empty() }
+        let none = |_: &Lexicon, _| FingerprintTable::with_capacity(0);
+        let tables = [table::<1>, table::<2>, table::<3>, table::<4>, table::<5>, table::<6>, none];
+        let tables = tables.map(|table| table(lexicon, kernel));
+        let standings = from_fn(|index| lexicon.standings(index + 1));
+        Self {
+            tables,
+            standings,
+            has_attested: lexicon.corpus_words().is_some(),
+            has_singles: !lexicon.by_length[0].classes.is_empty(),
+        }
     }
 
     #[inline]
     pub fn class(&self, string: &[u16]) -> Option<usize> {
-        let value = self.tables.get(string.len().wrapping_sub(1))?.buckets().get(hash(string));
+        self.class_with(Ops::SCALAR, string)
+    }
+
+    #[inline(always)]
+    pub fn class_with<S: Simd>(&self, ops: Ops<S>, string: &[u16]) -> Option<usize> {
+        let value =
+            ops.look_up(self.tables.get(string.len().wrapping_sub(1))?.buckets(), hash(string));
         (value & IS_WHOLE != 0).then_some(class(value))
+    }
+
+    #[inline(always)]
+    pub fn standings(&self, len: usize) -> &[Standing] {
+        &self.standings[len - 1]
+    }
+
+    /// What these characters most likely are.
+    #[inline]
+    pub fn standing(&self, string: &[u16]) -> Standing {
+        self.class(string).map_or(Standing::NoWord, |class| self.standings(string.len())[class])
     }
 
     /// Start to load what the first two rounds of a search might read.
@@ -255,7 +290,7 @@ mod tests {
 
         #[test]
         fn a_search_finds_the_strings_of_the_lexicon(
-            strings in btree_map(vec(0..4_u16, 1..=LONGEST), [1..99_u16], 0..300),
+            strings in btree_map(vec(0..4_u16, 1..=LONGEST), vec(1..99_u16, 1), 0..300),
             ids in vec(0..5_u16, LONGEST..=MAX_POSITIONS + LONGEST),
         ) {
             let source = Source { name: "".into(), words: true, values: 99, shortest: 1, longest: LONGEST };

@@ -3,11 +3,14 @@
 mod confirmed;
 mod index;
 mod phrases;
+mod starts;
 mod stored;
 
 pub use confirmed::Confirmed;
 pub use index::{Index, MAX_POSITIONS, Round, Search, hash};
-pub use phrases::{Listing, PhraseIndex, PhraseSearch, Phrases};
+pub use phrases::{Listing, PhraseIndex, PhraseSearch, PhraseWord, Phrases};
+pub use starts::WordStarts;
 pub use stored::{
-    CORPUS_WORDS, LONGEST, Lexicon, MAX_SOURCES, Source, Strings, first_rows, margin, reach,
+    CORPUS_WORDS, LONGEST, Lexicon, MAX_SOURCES, Source, Standing, Strings, first_rows, margin,
+    reach,
 };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::kernel::prefetch;
-use crate::text::fold;
+use crate::text::keys::{BASE, Keys, key_of};
 
 /// The most words that a phrase is looked for in.
 const MOST_WORDS: usize = 4;
@@ -24,8 +24,8 @@ pub struct Listing {
 struct Entry(u64);
 
 impl Entry {
-    fn new(hash: Hash, listing: Listing) -> Self {
-        Self(hash.key() | u64::from(listing.class) << 1 | u64::from(listing.is_term))
+    fn new(text: &[u32], listing: Listing) -> Self {
+        Self(mixed(key_of(text)) | u64::from(listing.class) << 1 | u64::from(listing.is_term))
     }
 
     #[inline]
@@ -39,35 +39,10 @@ impl Entry {
     }
 }
 
-/// A polynomial in the folded characters, so that the hash of two words follows from theirs. Files
-/// depend on it.
-#[derive(Clone, Copy)]
-struct Hash {
-    sum: u64,
-    /// The base to the power of the length.
-    power: u64,
-}
-
-impl Hash {
-    const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
-
-    #[inline]
-    fn of(text: &[u32]) -> Self {
-        let single =
-            |&code: &u32| Self { sum: u64::from(fold::for_matching(code)) + 1, power: Self::BASE };
-        text.iter().map(single).fold(Self { sum: 0, power: 1 }, Self::followed_by)
-    }
-
-    #[inline]
-    fn followed_by(self, next: Self) -> Self {
-        let sum = self.sum.wrapping_mul(next.power).wrapping_add(next.sum);
-        Self { sum, power: self.power.wrapping_mul(next.power) }
-    }
-
-    #[inline]
-    fn key(self) -> u64 {
-        Entry(self.sum.wrapping_mul(Self::BASE)).key()
-    }
+/// What an entry keeps of a string's key.
+#[inline(always)]
+fn mixed(key: u64) -> u64 {
+    Entry(key.wrapping_mul(BASE)).key()
 }
 
 /// Sorted.
@@ -79,7 +54,7 @@ impl Phrases {
 
     /// Add phrases. One that is there already keeps its class, and may become a term.
     pub fn extend<'a>(&mut self, phrases: impl Iterator<Item = (&'a [u32], Listing)>) {
-        self.0.extend(phrases.map(|(text, listing)| Entry::new(Hash::of(text), listing).0));
+        self.0.extend(phrases.map(|(text, listing)| Entry::new(text, listing).0));
         self.0.sort_by_key(|&entry| Entry(entry).key());
         self.0.dedup_by(|later, kept| {
             let same = Entry(*later).key() == Entry(*kept).key();
@@ -108,26 +83,30 @@ pub struct PhraseIndex {
     directory: Vec<u32>,
 }
 
+/// A word of a sentence.
+#[derive(Clone, Copy)]
+pub struct PhraseWord {
+    pub start: u32,
+    pub end: u32,
+    /// Whether a phrase may go on into it from the word before, which then ends at its start.
+    pub joins: bool,
+    /// Whether to look for it as a phrase by itself.
+    pub alone: bool,
+}
+
 /// The words of a sentence, and then the phrases among them.
 #[derive(Default)]
 pub struct PhraseSearch {
-    /// Each word's hash, and whether a phrase may go on from the word before into it.
-    words: Vec<(Hash, bool)>,
-    candidates: Vec<(u64, Range<usize>)>,
+    pub words: Vec<PhraseWord>,
+    /// From the first word's start on.
+    keys: Keys,
+    /// A key, its first word and the end of its words. It only grows.
+    candidates: Vec<(u64, u32, u32)>,
     /// In order of start, and then of end.
     pub found: Vec<PhraseMatch>,
 }
 
 impl PhraseSearch {
-    pub fn clear(&mut self) {
-        self.words.clear();
-    }
-
-    #[inline]
-    pub fn push(&mut self, word: &[u32], joins_previous: bool) {
-        self.words.push((Hash::of(word), joins_previous));
-    }
-
     /// From the left, the longest of the matches that `accept` takes, with none overlapping.
     pub fn longest(
         &self,
@@ -166,42 +145,64 @@ impl PhraseIndex {
         Self { filter, directory }
     }
 
-    /// Find the phrases among the search's words.
-    pub fn find(
-        &self,
-        phrases: &Phrases,
-        PhraseSearch { words, candidates, found }: &mut PhraseSearch,
-    ) {
+    /// Find the phrases among the search's words, which are those of `text`.
+    #[inline(always)]
+    pub fn find(&self, phrases: &Phrases, text: &[u32], search: &mut PhraseSearch) {
+        let PhraseSearch { words, keys, candidates, found } = search;
+        found.clear();
+        let (Some(first), Some(last)) = (words.first(), words.last()) else { return };
+        let origin = first.start;
+        keys.read(&text[origin as usize..last.end as usize]);
+        if candidates.len() <= MOST_WORDS * words.len() {
+            candidates.resize(MOST_WORDS * words.len() + 1, (0, 0, 0));
+        }
+        let filter = &self.filter[..1 << FILTER_BITS];
+        // Neither the words nor the filter can be predicted, so each run of words is written down, and
+        // overwritten if it is not wanted. Those of one length are made from those of one less.
+        let (runs, mut count) = (&mut candidates[..], 0);
+        for (word, index) in words.iter().zip(0..) {
+            runs[count] = (0, index, index + 1);
+            count += usize::from(word.alone);
+        }
+        let mut shorter = count;
+        for (word, index) in words[1..].iter().zip(0..) {
+            runs[count] = (0, index, index + 2);
+            count += usize::from(word.joins);
+        }
+        while shorter < count {
+            let (_, first, end) = runs[shorter];
+            runs[count] = (0, first, end + 1);
+            let goes_on = words.get(end as usize).is_some_and(|next| next.joins);
+            count += usize::from(goes_on & (end - first < MOST_WORDS as u32));
+            shorter += 1;
+        }
+        let mut passed = 0;
+        for run in 0..count {
+            let (_, first, end) = runs[run];
+            let span = words[first as usize].start - origin..words[end as usize - 1].end - origin;
+            let key = mixed(keys.of(span.start as usize..span.end as usize));
+            let (slot, bits) = filter_bits(key);
+            runs[passed] = (key, first, end);
+            passed += usize::from(filter[slot] & bits == bits);
+        }
+        let count = passed;
         let entries = |key: u64| {
             let slot = top(key, DIRECTORY_BITS);
             &phrases.0[self.directory[slot] as usize..self.directory[slot + 1] as usize]
         };
-        candidates.clear();
-        for start in 0..words.len() {
-            let (mut hash, mut end) = (words[start].0, start + 1);
-            loop {
-                let (word, bits) = filter_bits(hash.key());
-                if self.filter[word] & bits == bits {
-                    prefetch(&self.directory[top(hash.key(), DIRECTORY_BITS)]);
-                    candidates.push((hash.key(), start..end));
-                }
-                match words.get(end) {
-                    Some(&(next, true)) if end - start < MOST_WORDS => {
-                        hash = hash.followed_by(next)
-                    }
-                    _ => break,
-                }
-                end += 1;
+        // The cache misses of all of them overlap.
+        candidates[..count].iter().for_each(|&(key, ..)| prefetch(entries(key).as_ptr()));
+        for &(key, first, end) in &candidates[..count] {
+            if let Some(entry) =
+                entries(key).iter().map(|&entry| Entry(entry)).find(|entry| entry.key() == key)
+            {
+                found.push(PhraseMatch {
+                    words: first as usize..end as usize,
+                    listing: entry.listing(),
+                });
             }
         }
-        // Each pass asks for what the next reads, so that the cache misses overlap.
-        candidates.iter().for_each(|&(key, _)| prefetch(entries(key).as_ptr()));
-        found.clear();
-        found.extend(candidates.drain(..).filter_map(|(key, words)| {
-            let entry =
-                entries(key).iter().map(|&entry| Entry(entry)).find(|entry| entry.key() == key)?;
-            Some(PhraseMatch { words, listing: entry.listing() })
-        }));
+        found.sort_unstable_by_key(|found| (found.words.start, found.words.end));
     }
 }
 
@@ -218,10 +219,14 @@ mod tests {
         let listed = listed.map(|(text, listing)| (code_points(text), listing));
         let (mut phrases, mut search) = (Phrases::default(), PhraseSearch::default());
         phrases.extend(listed.iter().map(|(text, listing)| (&text[..], *listing)));
-        for (word, joins) in [("機", true), ("器", true), ("学习", true), ("机", false)] {
-            search.push(&code_points(word), joins);
-        }
-        PhraseIndex::new(&phrases).find(&phrases, &mut search);
+        let words = [(1, 2, true), (2, 3, true), (3, 5, true), (5, 6, false)];
+        search.words.extend(words.map(|(start, end, joins)| PhraseWord {
+            start,
+            end,
+            joins,
+            alone: true,
+        }));
+        PhraseIndex::new(&phrases).find(&phrases, &code_points(" 機器学习机"), &mut search);
         let both = Listing { class: 9, is_term: true };
         let expected = [
             PhraseMatch { words: 0..3, listing: term },

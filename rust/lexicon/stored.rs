@@ -63,6 +63,16 @@ pub fn first_rows<'a>(
     })
 }
 
+/// How good the evidence is that a string is a word.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Standing {
+    NoWord,
+    /// Word lists also hold strings that no one would call a word.
+    Listed,
+    /// The model has seen it as a word of its own, in its segmented corpus.
+    Attested,
+}
+
 /// The strings of one length. Those with the same value in every source share a *class*.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Strings {
@@ -150,6 +160,22 @@ impl Lexicon {
     /// Whether a string with these values is a word of some list.
     pub fn is_word(&self, values: &[u16]) -> bool {
         self.sources.iter().zip(values).any(|(source, &value)| source.words && value > 0)
+    }
+
+    /// Which source has the words of the model's corpus, if it has kept them.
+    pub fn corpus_words(&self) -> Option<usize> {
+        self.sources.iter().position(|source| source.name == CORPUS_WORDS)
+    }
+
+    /// Of each class of the strings of `len` characters.
+    pub(super) fn standings(&self, len: usize) -> Vec<Standing> {
+        let corpus = self.corpus_words();
+        let standing = |values: &[u16]| match self.is_word(values) {
+            false => Standing::NoWord,
+            true if corpus.is_some_and(|source| values[source] > 0) => Standing::Attested,
+            true => Standing::Listed,
+        };
+        (0..self.class_count(len)).map(|class| standing(self.values(len, class))).collect()
     }
 
     /// Check a lexicon from a file, so that every row it selects exists.

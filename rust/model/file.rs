@@ -165,6 +165,7 @@ impl StoredModel {
             writer.network("names", &names.network);
             writer.list("names.phrases", &names.phrases.0);
             writer.list("names.plain_rows", &names.plain_rows);
+            writer.list("names.function_rows", &names.function_rows);
         }
         let header = Header {
             format_version: FORMAT_VERSION,
@@ -239,6 +240,7 @@ impl StoredModel {
                 network: reader.network("names", shape)?,
                 phrases: Phrases(reader.list("names.phrases")?),
                 plain_rows: reader.list("names.plain_rows")?,
+                function_rows: reader.list("names.function_rows")?,
             })
         });
         let model = Self {

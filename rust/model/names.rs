@@ -1,8 +1,8 @@
-//! The stored name finder: a second window network over words, which reads their parts of speech
-//! and listed phrases too. It gives each word a position in a name of some kind, or outside any.
+//! The stored name finder: a second window network over words, which reads listed phrases
+//! too, and needs no tags. It gives each word a position in a name of some kind, or outside any.
 
 use super::network::Network;
-use super::tagger::{OWN_TABLES, RESERVED, UNKNOWN};
+use super::tagger::{OWN_TABLES, RESERVED, WINDOWS};
 use crate::error::{Result, ensure};
 use crate::lattice::{TagSet, position};
 use crate::lexicon::{PhraseSearch, Phrases};
@@ -12,20 +12,12 @@ use crate::lexicon::{PhraseSearch, Phrases};
 pub const NAME_TAGS: [&str; 4] = ["nr", "ns", "nt", "nz"];
 pub const NAME_SET: TagSet = TagSet { labels: 1 + NAME_TAGS.len() };
 
-/// Its tables are the tagger's own, and then these.
-pub const TAG: usize = OWN_TABLES;
-pub const PHRASE: usize = OWN_TABLES + 1;
-pub const TABLES: usize = OWN_TABLES + 2;
+/// Its tables are the tagger's own, and then this.
+pub const PHRASE: usize = OWN_TABLES;
+pub const TABLES: usize = OWN_TABLES + 1;
 
 /// A word's row in each table.
 pub type Rows = [u16; TABLES];
-
-/// The parts of speech that are in no listed phrase, in People's Daily, the Chinese Treebank and
-/// Universal Dependencies: punctuation and function words.
-const NOT_IN_PHRASES: [&str; 19] = [
-    "w", "u", "p", "c", "y", "e", "r", "PU", "DEG", "DEC", "AS", "P", "CC", "PN", "PUNCT", "PART",
-    "ADP", "CCONJ", "PRON",
-];
 
 #[derive(Clone)]
 pub struct StoredNames {
@@ -34,17 +26,13 @@ pub struct StoredNames {
     pub phrases: Phrases,
     /// The rows of the words that are never in a name, which skip the network.
     pub plain_rows: Vec<u16>,
+    /// The rows of punctuation and function words, which are in no phrase of several words.
+    pub function_rows: Vec<u16>,
 }
 
-/// For each label, whether a word that has it can be part of a phrase of several words.
-pub fn labels_in_phrases(labels: &[String]) -> Vec<bool> {
-    labels.iter().map(|label| !NOT_IN_PHRASES.contains(&&label[..])).collect()
-}
-
-/// Give each word of a sentence the row for its position in the longest listed phrase that has it.
+/// Give each word that is in a listed phrase the row for its position in the longest.
 #[inline]
 pub fn mark_phrases(search: &PhraseSearch, rows: &mut [Rows]) {
-    rows.iter_mut().for_each(|rows| rows[PHRASE] = UNKNOWN);
     for found in search.longest(|found| found.listing.class > 0) {
         let (first, len) = (RESERVED + 4 * u16::from(found.listing.class - 1), found.words.len());
         for (index, rows) in rows[found.words.clone()].iter_mut().enumerate() {
@@ -58,10 +46,9 @@ impl StoredNames {
         self.network.validate()?;
         let shape = &self.network.shape;
         ensure!(
-            shape.tables.len() == TABLES
+            shape.tables.iter().map(|table| table.window).eq(WINDOWS)
                 && shape.tables.iter().all(|table| table.rows >= RESERVED.into())
-                && (shape.outputs, shape.match_rows, shape.transitions)
-                    == (NAME_SET.tags(), 0, NAME_SET.transitions()),
+                && (shape.outputs, shape.match_rows, shape.transitions) == (NAME_SET.tags(), 0, 0),
             Model,
             "the name finder's network has the wrong shape"
         );

@@ -16,6 +16,10 @@ pub const FIRST_CHARACTER: usize = 1;
 pub const LAST_CHARACTER: usize = 2;
 pub const LENGTH: usize = 3;
 pub const OWN_TABLES: usize = 4;
+/// How many words each is read for. The last is the name finder's table of phrases.
+pub const WINDOWS: [usize; OWN_TABLES + 1] = [5, 1, 3, 1, 3];
+/// The most neighbours that a word sees on each side.
+pub const RADIUS: usize = WINDOWS[WORD] / 2;
 
 /// Stands for the tag of a word that may have any.
 pub const AMBIGUOUS: u16 = u16::MAX;
@@ -68,6 +72,11 @@ impl StoredTagger {
         words.zip(&self.rows).zip(&self.tags).map(|((word, &row), &tag)| Entry { word, row, tag })
     }
 
+    /// The rows of the words that have none of their own.
+    pub fn shared_rows(&self) -> impl Iterator<Item = u16> {
+        (0..RESERVED).chain(self.rare_rows.iter().copied())
+    }
+
     pub(super) fn validate(&self, lexicon: &Lexicon, labels: usize) -> Result<()> {
         self.network.validate()?;
         let shape = &self.network.shape;
@@ -90,6 +99,11 @@ impl StoredTagger {
                     || usize::from(tag) < shape.outputs + self.tag_sets.len())
                 && shape.outputs + self.tag_sets.len() < AMBIGUOUS.into()
                 && self.tag_sets.as_flattened().iter().all(|&tag| usize::from(tag) < shape.outputs)
+                && shape
+                    .tables
+                    .iter()
+                    .zip(&WINDOWS[..OWN_TABLES])
+                    .all(|(table, &window)| table.window == window)
                 && shape.tables[OWN_TABLES..].iter().all(|table| table.window == 1)
                 && self
                     .rows

@@ -1,5 +1,6 @@
 //! Arithmetic: a model quantised to integers, which scores characters and tags words.
 
+mod enclosed;
 mod model;
 mod names;
 mod predictor;
@@ -9,8 +10,10 @@ mod tagger;
 #[cfg(test)]
 mod tests;
 mod windows;
+mod words;
 
 pub use model::Model;
 pub use names::{Compound, NameSearch};
 pub use predictor::{Lattice, Predictor};
-pub use tagger::{Sentence, Tagger, UNTAGGED};
+pub use tagger::TagSearch;
+pub use words::{KnownWords, Sentence, UNTAGGED};

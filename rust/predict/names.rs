@@ -2,33 +2,34 @@
 
 use std::ops::Range;
 
-use super::tagger::Sentence;
-use super::windows::{PAD, WordNetwork};
-use crate::kernel::{Aligned, Kernel, Ops, Simd, with_ops};
-use crate::lattice::{ENDS, S, STARTS, Viterbi};
-use crate::lexicon::{PhraseIndex, PhraseSearch};
-use crate::model::names::{
-    NAME_SET, PHRASE, StoredNames, TABLES, TAG, labels_in_phrases, mark_phrases,
-};
-use crate::model::tagger::{RESERVED, UNKNOWN, WORD};
+use super::enclosed::{Enclosed, each_enclosed};
+use super::windows::{WordNetwork, with_network};
+use super::words::{KnownWords, Sentence};
+use crate::kernel::{Aligned, Kernel, Ops, Simd};
+use crate::lattice::{Name, NameDecoder, NameScores, S};
+use crate::lexicon::{PhraseIndex, PhraseSearch, PhraseWord};
+use crate::model::names::{NAME_TAGS, PHRASE, Rows, StoredNames, TABLES, mark_phrases};
+use crate::model::tagger::{RADIUS, RESERVED, UNKNOWN, WORD};
+use crate::model::{Network, StoredTagger};
 
-/// A word whose best tag is outside any name, by so many nats, is taken to be outside.
-const SURELY_OUTSIDE: f32 = 7.0;
-/// The tag of a word that is outside any name.
-const OUTSIDE: usize = S;
 /// The kind of a name that is no person, place or organisation.
 const OTHER: usize = 3;
-/// The rows of so many words are asked for before the first is summed.
-const BLOCK: usize = 16;
-
-type Scores = [[i32; 4]; NAME_SET.labels];
 
 pub struct NameFinder {
-    network: WordNetwork,
+    network: WordNetwork<TABLES>,
+    /// By table, the row of every word that the network has none for: a copy of the unknown one.
+    last_rows: Rows,
     phrases: PhraseIndex,
-    /// By a word's row, whether it is never in a name.
-    plain: Vec<bool>,
-    in_phrases: Vec<bool>,
+    /// By a word's row.
+    uses: Box<[Use; 1 << 16]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Use {
+    in_names: bool,
+    in_phrases: bool,
+    /// Rare words share their rows, so the lists have something to add.
+    is_rare: bool,
 }
 
 /// Some tokens that are one name or term.
@@ -41,178 +42,164 @@ pub struct Compound {
 /// Scratch space.
 #[derive(Default)]
 pub struct NameSearch {
-    /// Per word, whether it may be in one token with the word before.
-    joins: Vec<bool>,
     phrases: PhraseSearch,
-    /// The words that need the network, and then those that may be in a name, with their scores.
-    open: Vec<usize>,
-    doubtful: Vec<(usize, Scores)>,
-    offsets: Vec<u32>,
+    /// The words that need the network. It only grows.
+    open: Vec<u32>,
     units: Aligned<i16>,
-    floats: Vec<f32>,
-    viterbi: Viterbi,
-    path: Vec<u16>,
-    /// Each name's words and kind, in order.
-    names: Vec<(Range<usize>, usize)>,
+    decoder: NameDecoder,
+}
+
+/// A text, its ids, and per position whether no compound may go on across it, if some may not.
+pub type Text<'a> = (&'a [u32], &'a [u16], &'a [bool]);
+
+/// The same network with [`NameScores`] as its outputs.
+fn against_outside(stored: &Network) -> Network {
+    let (mut network, hidden) = (stored.clone(), stored.shape.hidden);
+    let tags =
+        (0..4).flat_map(|position| (1..=NAME_TAGS.len()).map(move |label| 4 * label + position));
+    let less_outside = |values: &[f32], size: usize| {
+        let own =
+            |tag: usize| (0..size).map(move |at| values[tag * size + at] - values[S * size + at]);
+        Aligned::copy_of(&tags.clone().flat_map(own).collect::<Vec<_>>())
+    };
+    network.output = less_outside(&stored.output, hidden);
+    network.output_bias = less_outside(&stored.output_bias, 1);
+    network.shape.outputs = network.output_bias.len();
+    network
+}
+
+/// A term is no part of a name. It may hold one, but does not start with a person, place or
+/// organisation: 中国 stays a place in 中国象棋, while 碳中和 has none.
+fn fits_among(names: &[Name], term: &Range<usize>) -> bool {
+    let from = names.partition_point(|(name, _)| name.end <= term.start);
+    names[from..].iter().take_while(|(name, _)| name.start < term.end).all(|(name, kind)| {
+        (*kind == OTHER || term.start < name.start)
+            && name.len() < term.len()
+            && term.start <= name.start
+            && name.end <= term.end
+    })
 }
 
 impl NameFinder {
-    pub fn new(stored: &StoredNames, labels: &[String], kernel: Kernel) -> Self {
-        let mut plain = vec![false; 1 << 16];
-        stored.plain_rows.iter().for_each(|&row| plain[usize::from(row)] = true);
-        let network = WordNetwork::new(&stored.network, TABLES, kernel);
+    pub fn new(stored: &StoredNames, tagger: &StoredTagger, kernel: Kernel) -> Self {
+        let mut uses = vec![Use { in_names: true, in_phrases: true, is_rare: false }; 1 << 16];
+        stored.plain_rows.iter().for_each(|&row| uses[usize::from(row)].in_names = false);
+        stored.function_rows.iter().for_each(|&row| uses[usize::from(row)].in_phrases = false);
+        let tables = &stored.network.shape.tables;
+        for (own, row) in uses.iter_mut().zip(0..=u16::MAX) {
+            own.is_rare = usize::from(row) >= tables[WORD].rows;
+        }
+        tagger.shared_rows().for_each(|row| uses[usize::from(row)].is_rare = true);
         Self {
-            network,
+            network: WordNetwork::new(&against_outside(&stored.network), kernel),
+            last_rows: std::array::from_fn(|table| {
+                tables[table].rows.try_into().unwrap_or(u16::MAX)
+            }),
             phrases: PhraseIndex::new(&stored.phrases),
-            plain,
-            in_phrases: labels_in_phrases(labels),
+            uses: uses.try_into().expect("the length is right"),
         }
     }
 
-    /// Append the names and terms of a sentence that has just been tagged, in order. None goes on
-    /// across whitespace, or across a position at which `barriers` is true.
+    /// Append the names and terms of a sentence, in order. None goes on across whitespace.
     pub fn find(
         &self,
-        stored: &StoredNames,
-        (text, tags, barriers): (&[u32], &[u16], &[bool]),
+        known: (&KnownWords, &StoredNames),
+        text: Text,
         sentence: &mut Sentence,
         search: &mut NameSearch,
         compounds: &mut Vec<Compound>,
     ) {
-        self.add_features(stored, (text, tags, barriers), sentence, search);
-        let kernel = self.network.quantised.kernel;
-        match self.network.quantised.width {
-            64 => with_ops!(kernel, |ops| self.score(ops, 64, sentence, search)),
-            width => with_ops!(kernel, |ops| self.score(ops, width, sentence, search)),
+        let (words, barriers) = (sentence.words.len(), text.2);
+        if search.open.len() < words {
+            search.open.resize(words, 0);
         }
-        with_ops!(kernel, |_ops| self.decode(&stored.network.transitions, search));
-
-        let (first, names) = (compounds.len(), &search.names);
-        let tokens =
-            |words: &Range<usize>| sentence.token(words.start)..sentence.token(words.end - 1) + 1;
-        compounds.extend(
-            names.iter().map(|(words, kind)| Compound { tokens: tokens(words), name: Some(*kind) }),
-        );
-        // A term is no part of a name. It may hold one, but does not start with a person, place or
-        // organisation: 中国 stays a place in 中国象棋, while 碳中和 has none.
-        let fits = |words: &Range<usize>| {
-            let from = names.partition_point(|(name, _)| name.end <= words.start);
-            let mut overlapping =
-                names[from..].iter().take_while(|(name, _)| name.start < words.end);
-            overlapping.all(|(name, kind)| {
-                (*kind == OTHER || words.start < name.start)
-                    && name.len() < words.len()
-                    && words.start <= name.start
-                    && name.end <= words.end
-            })
-        };
-        let terms = search.phrases.longest(|found| {
-            found.listing.is_term
-                && found.words.len() > 1
-                && !search.joins[found.words.start + 1..found.words.end].contains(&false)
-                && fits(&found.words)
+        with_network!(self.network, |ops, width| {
+            self.add_features(width, known, text, sentence, &mut search.phrases);
+            self.score(ops, width, sentence, barriers, search);
         });
-        compounds.extend(terms.map(|term| Compound { tokens: tokens(&term.words), name: None }));
-        if compounds.len() > first + names.len() {
-            compounds[first..]
-                .sort_unstable_by_key(|compound| (compound.tokens.start, !compound.tokens.end));
-        }
+
+        let (first, names, words) = (compounds.len(), search.decoder.finish(), &sentence.words);
+        let compound = |own: &Range<usize>, name: Option<usize>| Compound {
+            tokens: words[own.start].token()..words[own.end - 1].token() + 1,
+            name,
+        };
+        let is_unbarred = |own: &Range<usize>| {
+            words[own.start + 1..own.end]
+                .iter()
+                .all(|word| barriers.get(word.span().start) != Some(&true))
+        };
+        let is_term = |own: &Range<usize>| is_unbarred(own) && fits_among(names, own);
+        // Of two that have the same words, the one that is added first counts.
+        each_enclosed(text.0, &search.phrases.words, |own, kind| match kind {
+            Enclosed::Title if is_unbarred(&own) => compounds.push(compound(&own, Some(OTHER))),
+            Enclosed::Term if is_term(&own) => compounds.push(compound(&own, None)),
+            _ => {}
+        });
+        compounds.extend(names.iter().map(|(words, kind)| compound(words, Some(*kind))));
+        let terms = search.phrases.longest(|found| {
+            found.listing.is_term & (found.words.len() > 1) && is_term(&found.words)
+        });
+        compounds.extend(terms.map(|term| compound(&term.words, None)));
+        compounds[first..].sort_by_key(|compound| (compound.tokens.start, !compound.tokens.end));
     }
 
-    /// Fill in each word's rows for its tag and for the listed phrases.
+    /// Find each word's rows, and the listed phrases.
+    #[inline(always)]
     fn add_features(
         &self,
-        stored: &StoredNames,
-        (text, tags, barriers): (&[u32], &[u16], &[bool]),
-        sentence: &mut Sentence,
-        search: &mut NameSearch,
-    ) {
-        search.joins.clear();
-        search.phrases.clear();
-        let (mut end, mut before_in_phrases) = (usize::MAX, false);
-        for word in 0..sentence.len() {
-            let (span, tag) = (sentence.span(word), tags[sentence.token(word)]);
-            let touches = std::mem::replace(&mut end, span.end) == span.start;
-            let in_phrases = self.in_phrases.get(usize::from(tag)) == Some(&true);
-            search.joins.push(touches && barriers.get(span.start) != Some(&true));
-            search.phrases.push(
-                &text[span],
-                touches & in_phrases & std::mem::replace(&mut before_in_phrases, in_phrases),
-            );
-            sentence.rows[PAD + word][TAG] = RESERVED + tag;
-        }
-        self.phrases.find(&stored.phrases, &mut search.phrases);
-        mark_phrases(&search.phrases, &mut sentence.rows[PAD..][..search.joins.len()]);
-    }
-
-    /// Score the words that may be in a name, and keep those that are not surely outside.
-    #[inline(always)]
-    fn score<S: Simd>(
-        &self,
-        ops: Ops<S>,
         width: usize,
-        sentence: &Sentence,
-        search: &mut NameSearch,
+        (known, stored): (&KnownWords, &StoredNames),
+        (text, ids, _): Text,
+        sentence: &mut Sentence,
+        phrases: &mut PhraseSearch,
     ) {
-        let NameSearch { open, doubtful, offsets, units, .. } = search;
-        let (network, count) = (&self.network.quantised, self.network.lookups());
-        open.resize(sentence.len(), 0);
-        let mut found = 0;
-        for (word, rows) in sentence.rows[PAD..][..sentence.len()].iter().enumerate() {
-            open[found] = word;
-            let in_a_longer_phrase =
-                rows[PHRASE] != UNKNOWN && usize::from(rows[PHRASE] - RESERVED) % 4 != OUTSIDE;
-            found += usize::from(!self.plain[usize::from(rows[WORD])] | in_a_longer_phrase);
-        }
-        doubtful.clear();
-        let (units, sure) = (units.scratch(width), (SURELY_OUTSIDE * network.output.one) as i32);
-        offsets.resize(BLOCK * count, 0);
-        for block in open[..found].chunks(BLOCK) {
-            for (&word, offsets) in block.iter().zip(offsets.chunks_exact_mut(count)) {
-                self.network.window_offsets(&sentence.rows, word, offsets);
-            }
-            for (&word, offsets) in block.iter().zip(offsets.chunks_exact(count)) {
-                let mut scores = Scores::default();
-                ops.sum_rows(units, &network.bias[..width], &network.rows, offsets);
-                network.activate(units);
-                network.output.project(ops, units, &mut scores);
-                let in_a_name =
-                    scores[1..].as_flattened().iter().fold(i32::MIN, |top, &score| top.max(score));
-                if in_a_name > scores[0][OUTSIDE].saturating_sub(sure) {
-                    doubtful.push((word, scores));
-                }
-            }
-        }
+        known.look_up(
+            ids,
+            sentence,
+            #[inline(always)]
+            |_, _, rows, _| {
+                *rows = std::array::from_fn(|table| rows[table].min(self.last_rows[table]));
+                self.network.prefetch(width, rows);
+            },
+        );
+        let (own_rows, mut open_end) =
+            (&mut sentence.rows[RADIUS..][..sentence.words.len()], u32::MAX);
+        phrases.words.clear();
+        phrases.words.extend(sentence.words.iter().zip(&*own_rows).map(|(word, rows)| {
+            let (start, end) = (word.span().start as u32, word.span().end as u32);
+            let Use { in_phrases, is_rare, .. } = self.uses[usize::from(rows[WORD])];
+            let joins = in_phrases & (open_end == start);
+            open_end = std::hint::select_unpredictable(in_phrases, end, u32::MAX);
+            PhraseWord { start, end, joins, alone: is_rare }
+        }));
+        self.phrases.find(&stored.phrases, text, phrases);
+        mark_phrases(phrases, own_rows);
     }
 
-    /// Run Viterbi over each stretch of doubtful words, between two that are outside.
+    /// Score the words that may be in a name, and pass them to the decoder.
     #[inline(always)]
-    fn decode(&self, transitions: &[f32], search: &mut NameSearch) {
-        let NameSearch { joins, doubtful, floats, viterbi, path, names, .. } = search;
-        let scale = self.network.quantised.output.one.recip();
-        let outside =
-            (0..NAME_SET.tags()).map(|tag| if tag == OUTSIDE { 0.0 } else { f32::NEG_INFINITY });
-        names.clear();
-        for stretch in doubtful.chunk_by(|(before, _), (word, _)| before + 1 == *word) {
-            floats.clear();
-            floats.extend(outside.clone());
-            for (word, scores) in stretch {
-                floats.extend(scores.as_flattened().iter().enumerate().map(|(tag, &score)| {
-                    let allowed = tag >= OUTSIDE && (joins[*word] || tag & STARTS != 0);
-                    if allowed { score as f32 * scale } else { f32::NEG_INFINITY }
-                }));
-            }
-            floats.extend(outside.clone());
-            viterbi.decode(NAME_SET, floats, transitions, path);
-            let mut start = stretch[0].0;
-            for (&(word, _), tag) in
-                stretch.iter().zip(path[1..].iter().map(|&tag| usize::from(tag)))
-            {
-                if tag & ENDS != 0 {
-                    names.extend((tag / 4).checked_sub(1).map(|kind| (start..word + 1, kind)));
-                    start = word + 1;
-                }
-            }
+    fn score<Set: Simd>(
+        &self,
+        ops: Ops<Set>,
+        width: usize,
+        Sentence { words, rows }: &Sentence,
+        barriers: &[bool],
+        NameSearch { open, units, decoder, .. }: &mut NameSearch,
+    ) {
+        let (network, units, mut count) = (&self.network.quantised, units.scratch(width), 0);
+        for (rows, word) in rows[RADIUS..][..words.len()].iter().zip(0..) {
+            let position = usize::from(rows[PHRASE].wrapping_sub(RESERVED)) % 4;
+            let in_a_longer_phrase = (rows[PHRASE] != UNKNOWN) & (position != S);
+            open[count] = word;
+            count += usize::from(self.uses[usize::from(rows[WORD])].in_names | in_a_longer_phrase);
+        }
+        decoder.start();
+        for word in open[..count].iter().map(|&word| word as usize) {
+            let (mut scores, start) = (NameScores::default(), words[word].span().start);
+            self.network.hidden_layer(ops, (rows, word), &network.bias[..width], units);
+            network.output.project(ops, units, &mut scores);
+            let touches = words[word.saturating_sub(1)].span().end == start;
+            decoder.push(word, touches & (barriers.get(start) != Some(&true)), &scores);
         }
     }
 }

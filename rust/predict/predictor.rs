@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 
 use super::names::NameFinder;
 use super::scorer::{Input, Scorer};
-use super::tagger::Tagger;
+use super::tagger::{Dictionaries, Tagger};
+use super::words::KnownWords;
 use crate::kernel::{Kernel, with_ops};
 use crate::lattice::{BoundaryDecoder, ENDS, STARTS, TagSet, Trace, Viterbi, decode_gaps};
-use crate::lexicon::{Confirmed, Index};
+use crate::lexicon::{Confirmed, Index, Standing};
 use crate::model::names::StoredNames;
 use crate::model::{StoredModel, Task};
 use crate::rules::{Gap, Marks};
@@ -22,6 +23,7 @@ pub struct Predictor {
     scorer: Scorer,
     decoder: BoundaryDecoder,
     /// Compiled on first use, so that those who only cut do not pay for it.
+    words: OnceLock<KnownWords>,
     tagger: OnceLock<Tagger>,
     names: OnceLock<NameFinder>,
     /// Whether characters are scored with the f32 network, to measure the integers against.
@@ -43,6 +45,31 @@ pub struct Lattice {
     path: Vec<u16>,
 }
 
+impl Lattice {
+    /// Say whether [`Self::for_each_word`] will be called for the next text that is scored.
+    #[inline]
+    pub fn keep_words(&mut self, keep: bool) {
+        self.input.keeps_words = keep;
+    }
+
+    /// Call `visit` with each string `within` the text that is most likely a word of the lexicon, and
+    /// whether that is attested, in order of start, then of end.
+    #[inline(always)]
+    pub fn for_each_word(&self, within: Range<usize>, mut visit: impl FnMut(Range<usize>, bool)) {
+        let first = self.runs.partition_point(|run| run.end <= within.start);
+        let runs = self.runs[first..].iter().zip(&self.positions[first..]);
+        for (run, &position) in runs.take_while(|(run, _)| run.start < within.end) {
+            let (to_position, to_text) =
+                (|at| at - run.start + position, |at| at - position + run.start);
+            let own =
+                to_position(within.start.max(run.start))..to_position(within.end.min(run.end));
+            self.input.words.for_each(own, |word, attested| {
+                visit(to_text(word.start)..to_text(word.end), attested)
+            });
+        }
+    }
+}
+
 impl Predictor {
     pub fn new(stored: StoredModel, kernel: Kernel, exact: bool) -> Self {
         let scorer = Scorer::new(&stored, kernel, !exact);
@@ -52,6 +79,7 @@ impl Predictor {
             confirmed: OnceLock::new(),
             scorer,
             decoder,
+            words: OnceLock::new(),
             tagger: OnceLock::new(),
             names: OnceLock::new(),
             exact,
@@ -62,54 +90,60 @@ impl Predictor {
         self.scorer.network.kernel
     }
 
+    /// Whether each gap is cut by its own score alone.
+    pub fn scores_gaps(&self) -> bool {
+        self.scorer.scores_gaps
+    }
+
     pub fn index(&self) -> &Index {
         &self.scorer.index
+    }
+
+    /// Nothing if the model has no tagger.
+    #[inline]
+    pub fn dictionaries(&self) -> Option<Dictionaries<'_>> {
+        let StoredModel { tagger, vocabulary, lexicon, .. } = &self.stored;
+        let stored = tagger.as_ref()?;
+        let words = self
+            .words
+            .get_or_init(|| KnownWords::new(stored, vocabulary, self.stored.punctuation_label()));
+        Some(Dictionaries { words, index: self.index(), lexicon })
     }
 
     #[inline]
     pub fn tagger(&self) -> Option<&Tagger> {
         let stored = self.stored.tagger.as_ref()?;
-        let compile = || {
-            Tagger::new(
-                stored,
-                &self.stored.vocabulary,
-                self.stored.punctuation_label(),
-                self.kernel(),
-            )
-        };
-        Some(self.tagger.get_or_init(compile))
+        Some(
+            self.tagger.get_or_init(|| {
+                Tagger::new(stored, self.stored.punctuation_label(), self.kernel())
+            }),
+        )
     }
 
-    pub fn names(&self) -> Option<(&NameFinder, &StoredNames)> {
-        let stored = self.stored.names.as_ref()?;
-        Some((
-            self.names.get_or_init(|| NameFinder::new(stored, &self.stored.labels, self.kernel())),
-            stored,
-        ))
-    }
-
-    /// The lexicon's values for these characters, if it is certain to hold them.
     #[inline]
-    pub fn look_up(&self, ids: &[u16]) -> Option<&[u16]> {
-        let (lexicon, class) = (&self.stored.lexicon, self.index().class(ids)?);
-        let held = self.confirmed.get_or_init(Confirmed::default).holds(lexicon, ids);
-        held.then(|| lexicon.values(ids.len(), class))
+    pub fn names(&self) -> Option<(&NameFinder, &StoredNames)> {
+        let (stored, tagger) = self.stored.names.as_ref().zip(self.stored.tagger.as_ref())?;
+        Some((self.names.get_or_init(|| NameFinder::new(stored, tagger, self.kernel())), stored))
+    }
+
+    /// Whether the lexicon is certain to hold these characters.
+    #[inline]
+    pub fn confirms(&self, ids: &[u16]) -> bool {
+        self.confirmed.get_or_init(Confirmed::default).holds(&self.stored.lexicon, ids)
     }
 
     /// Whether these characters are, most likely, a word that the model knows.
     #[inline]
     pub fn knows(&self, ids: &[u16]) -> bool {
-        let lexicon = &self.stored.lexicon;
-        self.index()
-            .class(ids)
-            .is_some_and(|class| lexicon.is_word(lexicon.values(ids.len(), class)))
+        self.index().standing(ids) >= Standing::Listed
     }
 
-    /// Replace `ids` by those of a text that is about to be scored.
+    /// Replace `ids` by those of a text that is about to be scored, and four more as padding.
     #[inline]
     pub fn encode(&self, text: &[u32], ids: &mut Vec<u16>) {
         self.stored.vocabulary.encode_into(text, ids);
         self.scorer.prefetch(ids);
+        ids.extend([0; 4]);
     }
 
     /// Score what the rules have left open. The network sees what whitespace separates as separate

@@ -5,8 +5,8 @@ use std::panic::resume_unwind;
 
 use super::quantised::Quantised;
 use crate::kernel::{Aligned, Kernel, Ops, Simd, prefetch, with_ops};
-use crate::lattice::{B, E};
-use crate::lexicon::{Index, LONGEST, MAX_POSITIONS, Round, Search, margin, reach};
+use crate::lattice::{B, E, favour_singles};
+use crate::lexicon::{Index, LONGEST, MAX_POSITIONS, Round, Search, WordStarts, margin, reach};
 use crate::model::StoredModel;
 use crate::text::vocabulary::{START, STOP};
 
@@ -24,6 +24,7 @@ pub struct Scorer {
     pub index: Index,
     /// Whether it gives one score for the gap before each character, and not four for its tags.
     pub scores_gaps: bool,
+    single_bonus: i32,
     window: usize,
     /// The id that stands for all those without an embedding.
     last_id: u16,
@@ -40,6 +41,9 @@ pub struct Input {
     ids: Vec<u16>,
     units: Aligned<i16>,
     search: Search,
+    /// Whether to fill `words`.
+    pub keeps_words: bool,
+    pub words: WordStarts,
 }
 
 /// The sizes of the network, as constants where they are the usual ones.
@@ -72,9 +76,12 @@ impl Scorer {
             (entry + table.window / 2 + 1) * width..(entry + table.window) * width
         };
         network.rows.copy_within(right_half(STOP), right_half(START).start);
+        let scores_gaps = gaps && model.network.scores_only_gaps();
+        let single_bonus = if scores_gaps { model.network.single_bonus() } else { 0.0 };
         Self {
             index,
-            scores_gaps: gaps && model.network.scores_only_gaps(),
+            scores_gaps,
+            single_bonus: (single_bonus * network.output.one) as i32,
             window: table.window,
             last_id: table.rows.try_into().unwrap_or(u16::MAX),
             has_lexicon: !model.lexicon.sources.is_empty(),
@@ -104,6 +111,9 @@ impl Scorer {
     ) {
         let sizes = Sizes { width: self.network.width, window: self.window };
         let len = pack(ids, runs, sizes.separator(), &mut input.ids, positions);
+        if input.keeps_words {
+            input.words.reset(len);
+        }
         // Gaps are decoded sixteen at a time, so their scores are padded.
         let room = if self.scores_gaps { len / 4 + 5 } else { len * self.network.groups() };
         if scores.len() < room {
@@ -126,6 +136,14 @@ impl Scorer {
                 scores
             )),
             _ => with_ops!(kernel, |ops| self.blocks(ops, sizes, len, input, scores)),
+        }
+        if self.single_bonus > 0 {
+            let scores = scores.as_flattened_mut();
+            for (run, &position) in runs.iter().zip(positions.iter()) {
+                // A run is cut at both ends.
+                (scores[position], scores[position + run.len()]) = (0, 0);
+            }
+            favour_singles(scores, len - 1, self.single_bonus);
         }
     }
 
@@ -174,7 +192,7 @@ impl Scorer {
         sizes @ Sizes { width, window }: Sizes,
         block: Range<usize>,
         len: usize,
-        Input { ids, units, search }: &'a mut Input,
+        Input { ids, units, search, keeps_words, words }: &'a mut Input,
     ) -> &'a mut [i16] {
         // Matches that start just outside the block still reach into it. `units` has room for all
         // that they add, from `LEAD` positions before the first that is searched.
@@ -197,13 +215,16 @@ impl Scorer {
             |at| pairs.ask(at, &text[at..at + 2]),
         );
         if self.has_lexicon {
-            self.add_matches(ops, units, width, text, search);
+            let longest = self.add_matches(ops, units, width, text, search);
+            if *keeps_words {
+                words.record(&self.index, search, longest, searched.start);
+            }
         }
         &mut units[(LEAD + block.start - searched.start) * width..]
             [..block.len().next_multiple_of(4) * width]
     }
 
-    /// The rows of each length are added after the next round, and load meanwhile.
+    /// The rows of each length are added after the next round, and load meanwhile. Returns the last length.
     #[inline(always)]
     fn add_matches<S: Simd>(
         &self,
@@ -212,7 +233,7 @@ impl Scorer {
         width: usize,
         text: &[u16],
         search: &mut Search,
-    ) {
+    ) -> usize {
         if self.index.find_singles(ops, text, search) {
             self.add_round(ops, units, width, 1, search.round(1));
         }
@@ -226,6 +247,7 @@ impl Scorer {
         for len in 3..len + 1 {
             self.add_round(ops, units, width, len, search.round(len));
         }
+        len
     }
 
     #[inline(always)]

@@ -1,15 +1,14 @@
 //! The analyzer as Python sees it.
 
 use std::cell::Cell;
-use std::ops::Range;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString};
 
 use super::batch::jobs;
-use super::engine::{DETACH, Engine, KEEP};
+use super::engine::{DETACH, Engine};
 use super::host::pipeline;
-use super::lists::{CollectorPause, Item, Lists};
+use super::lists::{Item, KEEP, Lists};
 use super::words::Cut;
 use super::{stop_words, strings};
 use crate::analysis::{Analysis, Purpose, TermSettings, clean};
@@ -31,20 +30,6 @@ struct Call {
     analysis: Analysis,
     /// Where each term is in the text as it was given.
     origins: Spans,
-}
-
-/// The `own` among `terms`, as strings or, with their `origins`, as tokens.
-fn term_list<'py>(
-    py: Python<'py>,
-    folded: &[u32],
-    terms: &Spans,
-    own: Range<usize>,
-    origins: Option<&Spans>,
-) -> PyResult<Bound<'py, PyList>> {
-    let text = &strings::from_code_points(py, folded)?;
-    let item = if origins.is_some() { Item::Token { tagged: false } } else { Item::Word };
-    let lists = Lists { offsets: origins, ..Lists::of(item, &[]) };
-    lists.make(&Cut { text, codes: folded, tokens: terms, own })
 }
 
 impl Analyzer {
@@ -72,7 +57,9 @@ impl Analyzer {
             origins.clear();
             terms.iter().for_each(|term| origins.push(text.origin(term), None));
         }
-        let list = term_list(py, &text.codes, terms, 0..terms.len(), as_tokens.then_some(origins))?;
+        let item = if as_tokens { Item::Token { tagged: false } } else { Item::Word };
+        let lists = Lists { offsets: Some(origins), ..Lists::of(item, &[]) };
+        let list = lists.make(&Cut { py, text: None, codes: &text.codes, tokens: terms })?;
         if codes.len() < KEEP {
             KEPT.set(Some(call));
         }
@@ -127,16 +114,8 @@ impl Analyzer {
             (rows.tokens, rows.token_ends) = (terms, ends);
             Ok(rows)
         };
-        let deliver = &mut |rows: Rows| {
-            let _pause = CollectorPause::new(py);
-            for row in 0..rows.len() {
-                let list =
-                    || term_list(py, rows.text(row), &rows.tokens, rows.tokens_of(row), None);
-                results.append((!rows.nulls[row]).then(list).transpose()?)?;
-            }
-            Ok(())
-        };
-        let (task, next) = ((segmenter, TermSettings::request()), &mut jobs(texts, 0, drop));
+        let deliver = &mut |rows| Ok(Lists::of(Item::Word, &[]).append_rows(rows, &results)?);
+        let (task, next) = ((segmenter, TermSettings::request()), &mut jobs(texts, 0, usize::MAX));
         segment_column(pipeline(py, threads)?, task, next, &load, &finish, deliver)?;
         Ok(results)
     }

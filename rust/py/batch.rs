@@ -1,31 +1,27 @@
 //! Batches of Python strings. This thread copies texts in and builds results while the pool works.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
-
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString, PyTuple};
 
-use super::lists::{CollectorPause, Lists};
+use super::lists::Lists;
 use super::strings;
-use super::words::Cut;
 use crate::batch::columns::{Rows, job_sizes, segment_column};
 use crate::batch::{Next, Pipeline};
 use crate::error::Result;
 use crate::kernel::prefer_huge_pages;
 use crate::segment::{Request, Segmenter};
 
-/// Make jobs of `texts`, whose first has the index `index`, and give each text to `keep`.
+/// Make jobs of `texts`, whose first has the index `index`, until they are of size `limit` in all.
 pub fn jobs<'py>(
     mut texts: Bound<'py, PyIterator>,
     mut index: usize,
-    mut keep: impl FnMut(Bound<'py, PyString>),
+    mut limit: usize,
 ) -> impl FnMut() -> Result<Next<Rows>> {
     let (mut sizes, mut ended) = (job_sizes(), false);
     move || {
-        let (mut rows, size) = (Rows::default(), sizes.next().unwrap_or_default());
+        let (mut rows, size) = (Rows::default(), sizes.next().unwrap_or_default().min(limit));
         while !ended && rows.cost() < size {
             let Some(item) = texts.next().transpose()? else {
                 ended = true;
@@ -40,12 +36,12 @@ pub fn jobs<'py>(
                     .cast_into::<PyString>()
                     .map_err(|error| not_text(index, &error.into_inner()))?;
                 strings::read(&text, &mut rows.codes)?;
-                keep(text);
             }
             rows.end_row(null);
             index += 1;
         }
         let cost = rows.cost();
+        limit = limit.saturating_sub(cost);
         Ok(if rows.len() == 0 { Next::End } else { Next::Job(rows, cost) })
     }
 }
@@ -111,34 +107,21 @@ pub fn spans<'py>(
     texts: Bound<'py, PyIterator>,
 ) -> PyResult<Bound<'py, PyTuple>> {
     let mut arrays = Arrays::new();
-    segment_column(pipeline, task, &mut jobs(texts, 0, drop), &Ok, &Ok, &mut |rows| {
+    segment_column(pipeline, task, &mut jobs(texts, 0, usize::MAX), &Ok, &Ok, &mut |rows| {
         arrays.append(rows)
     })?;
     arrays.into_numpy(pipeline.host)
 }
 
-/// `first` is the index of the first text, for messages.
 pub fn lists<'py>(
     pipeline: Pipeline<Python<'py>>,
     task: (&Segmenter, Request),
-    (texts, first): (Bound<'py, PyIterator>, usize),
+    next: &mut dyn FnMut() -> Result<Next<Rows>>,
     lists: Lists<'_, 'py>,
 ) -> PyResult<Bound<'py, PyList>> {
-    let py = pipeline.host;
-    let (results, originals) = (PyList::empty(py), RefCell::new(VecDeque::new()));
-    let next = &mut jobs(texts, first, |text| originals.borrow_mut().push_back(text));
-    segment_column(pipeline, task, next, &Ok, &Ok, &mut |rows: Rows| {
-        let _pause = CollectorPause::new(py);
-        for row in 0..rows.len() {
-            if rows.nulls[row] {
-                results.append(py.None())?;
-                continue;
-            }
-            let text = &originals.borrow_mut().pop_front().expect("each text was kept");
-            let (codes, own) = (rows.text(row), rows.tokens_of(row));
-            results.append(lists.make(&Cut { text, codes, tokens: &rows.tokens, own })?)?;
-        }
-        Ok(())
+    let results = PyList::empty(pipeline.host);
+    segment_column(pipeline, task, next, &Ok, &Ok, &mut |rows| {
+        Ok(lists.append_rows(rows, &results)?)
     })?;
     Ok(results)
 }

@@ -9,7 +9,7 @@ use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
 use super::errors::Error;
 use super::host::pipeline;
-use super::lists::{Item, Lists};
+use super::lists::{Item, KEEP, Lists};
 use super::model::Model;
 use super::words::Cut;
 use super::{arrow, batch, stop_words, stream, strings};
@@ -18,8 +18,6 @@ use crate::segment::{Inner, LONG_TEXT, Request, Rule, Scratch, Segmenter, Spans}
 
 /// A longer text is segmented without the GIL. For a shorter one, the handover would cost more.
 pub const DETACH: usize = LONG_TEXT / 2;
-/// Buffers that have grown for a text this long are not kept.
-pub const KEEP: usize = 1 << 20;
 
 /// The buffers of a call on one text.
 #[derive(Default)]
@@ -128,7 +126,7 @@ impl Engine {
             true => work(&state.segmenter, &mut call)?,
             false => text.py().detach(|| work(&state.segmenter, &mut call))?,
         }
-        let cut = Cut { text, codes: &call.codes, tokens: &call.tokens, own: 0..call.tokens.len() };
+        let cut = Cut { py: text.py(), text: Some(text), codes: &call.codes, tokens: &call.tokens };
         let list = state.lists(item, stop_words).make(&cut);
         if call.codes.len() < KEEP {
             KEPT.set(Some(call));
@@ -265,6 +263,20 @@ impl Engine {
         self.segment(text, Request::terms(search.0), (Item::Word, stop_words.as_ref()))
     }
 
+    /// As `tokenize`, in plain tuples.
+    #[pyo3(signature = (text, search, /))]
+    fn triples<'py>(
+        &self,
+        text: &Bound<'py, PyString>,
+        search: bool,
+    ) -> PyResult<Bound<'py, PyList>> {
+        self.segment(
+            text,
+            Request { inner: inner(search), ..Request::default() },
+            (Item::Triple, None),
+        )
+    }
+
     /// The tokens and the known words inside them or, with `anywhere`, in the text.
     #[pyo3(signature = (text, anywhere, /))]
     fn known_words<'py>(
@@ -276,7 +288,9 @@ impl Engine {
         self.segment(text, Request { inner, ..Request::default() }, (Item::Word, None))
     }
 
-    /// `first` is the index of the first text, for messages.
+    /// `first` is the index of the first text, for messages. With a `limit`, it stops at the text
+    /// that brings it to about so many characters.
+    #[pyo3(signature = (texts, threads, request, stop_words, first = 0, limit = None, /))]
     fn lists<'py>(
         &self,
         texts: Bound<'py, PyIterator>,
@@ -284,13 +298,15 @@ impl Engine {
         request: &str,
         stop_words: &Bound<'py, PyAny>,
         first: usize,
+        limit: Option<usize>,
     ) -> PyResult<Bound<'py, PyList>> {
         let (py, request) = (texts.py(), self::request(request)?);
         let (state, stop_words) = (self.state(py), stop_words::as_set(stop_words)?);
         let item = if request.tags { Item::Pair } else { Item::Word };
         let item = if request.only_names { Item::Token { tagged: true } } else { item };
         let lists = state.lists(item, stop_words.as_ref());
-        batch::lists(pipeline(py, threads)?, (&state.segmenter, request), (texts, first), lists)
+        let next = &mut batch::jobs(texts, first, limit.unwrap_or(usize::MAX));
+        batch::lists(pipeline(py, threads)?, (&state.segmenter, request), next, lists)
     }
 
     fn spans<'py>(

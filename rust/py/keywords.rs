@@ -6,9 +6,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString};
 
 use super::batch::jobs;
-use super::engine::{DETACH, Engine, KEEP};
+use super::engine::{DETACH, Engine};
 use super::host::pipeline;
-use super::lists::CollectorPause;
+use super::lists::{CollectorPause, KEEP};
 use super::strings;
 use crate::analysis::clean_keeping_title;
 use crate::analysis::keywords::{self, Extraction, Found, Frequencies, KeywordOptions};
@@ -136,7 +136,7 @@ impl Extractor {
             }
             Ok(())
         };
-        let (task, next) = ((segmenter, self.0.request(false)), &mut jobs(texts, 0, drop));
+        let (task, next) = ((segmenter, self.0.request(false)), &mut jobs(texts, 0, usize::MAX));
         segment_column(pipeline(py, threads)?, task, next, &load, &finish, deliver)?;
         Ok(results)
     }

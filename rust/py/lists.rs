@@ -1,22 +1,24 @@
 //! Tokens as Python lists, which is about a third of the cost of a call.
 
-use std::ops::Range;
 use std::sync::Mutex;
+use std::vec::Drain;
 
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use super::strings::substring;
 use super::tuples::Tuples;
 use super::words::{Cut, WordCache};
+use crate::batch::columns::Rows;
 use crate::segment::Spans;
 
 const CACHE_BITS: u32 = 15;
 /// So few words are made anew. The cache waits twice for memory, however many words share the wait.
 const FEW: usize = 8;
 /// Ctrl-C is looked for after this many words.
-const STRIDE: usize = 1 << 16;
+const STRIDE: usize = 1 << 12;
+/// Buffers that have grown for a text this long are not kept.
+pub const KEEP: usize = 1 << 20;
 
 /// What each item of a list is.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +26,8 @@ pub enum Item {
     Word,
     /// `(word, tag)`.
     Pair,
+    /// `(word, start, end)`.
+    Triple,
     /// A `Token` or, if there are tags, a `TaggedToken`.
     Token {
         tagged: bool,
@@ -50,13 +54,23 @@ struct Kept {
     items: Vec<Py<PyAny>>,
     /// Some words, before they are filtered or made into tokens.
     pending: Vec<Py<PyAny>>,
+    /// The indices of the tokens that were stop words.
+    stopped: Vec<usize>,
 }
+
+static SHARED: Mutex<Option<Box<Kept>>> = Mutex::new(None);
 
 impl Kept {
     #[cold]
     fn new(py: Python, cache_bits: u32) -> Box<Self> {
         let (words, tuples) = (WordCache::new(cache_bits), Tuples::new(py));
-        Box::new(Self { words, tuples, items: Vec::new(), pending: Vec::new() })
+        Box::new(Self {
+            words,
+            tuples,
+            items: Vec::new(),
+            pending: Vec::new(),
+            stopped: Vec::new(),
+        })
     }
 }
 
@@ -67,85 +81,111 @@ impl<'a, 'py> Lists<'a, 'py> {
 
     #[inline]
     pub fn make(&self, cut: &Cut<'_, 'py>) -> PyResult<Bound<'py, PyList>> {
-        if self.item == Item::Word && self.stop_words.is_none() && cut.own.len() <= FEW {
-            let words = cut.own.clone().map(|index| substring(cut.text, cut.tokens.get(index)));
-            return new_list(cut.text.py(), words);
+        let count = cut.tokens.len();
+        if self.item == Item::Word && self.stop_words.is_none() && count <= FEW {
+            return new_list(cut.py, (0..count).map(|index| cut.word(index)));
         }
-        self.make_with_what_is_kept(cut)
+        self.with_items(cut, |items, _| {
+            new_list(cut.py, items.map(|item| Ok(item.into_bound(cut.py))))
+        })
     }
 
-    fn make_with_what_is_kept(&self, cut: &Cut<'_, 'py>) -> PyResult<Bound<'py, PyList>> {
-        static SHARED: Mutex<Option<Box<Kept>>> = Mutex::new(None);
+    /// Append a list for each row, or `None`. The words of all rows are looked up together.
+    pub fn append_rows(&self, mut rows: Rows, results: &Bound<'py, PyList>) -> PyResult<()> {
+        let (py, _pause) = (results.py(), CollectorPause::new(results.py()));
+        let offsets = matches!(self.item, Item::Token { .. }).then(|| rows.tokens.clone());
+        rows.count_from_the_first_row();
+        let cut = &Cut { py, text: None, codes: &rows.codes, tokens: &rows.tokens };
+        Lists { offsets: offsets.as_ref(), ..*self }.with_items(cut, |mut items, mut stopped| {
+            (0..rows.len()).try_for_each(|row| {
+                let own = rows.tokens_of(row);
+                let missing = stopped.iter().take_while(|&&index| index < own.end).count();
+                stopped = &stopped[missing..];
+                let own =
+                    items.by_ref().take(own.len() - missing).map(|item| Ok(item.into_bound(py)));
+                results.append((!rows.nulls[row]).then(|| new_list(py, own)).transpose()?)
+            })
+        })
+    }
+
+    /// Hand `take` the cut's items, and the indices of the tokens that have none.
+    #[inline(always)]
+    fn with_items<T>(
+        &self,
+        cut: &Cut<'_, 'py>,
+        take: impl FnOnce(Drain<Py<PyAny>>, &[usize]) -> PyResult<T>,
+    ) -> PyResult<T> {
         // Never wait: a finaliser or signal handler that runs in here may call us again.
-        let (py, mut shared, mut spare) = (cut.text.py(), SHARED.try_lock().ok(), None);
+        let (mut shared, mut spare) = (SHARED.try_lock().ok(), None);
         let kept = match shared.as_deref_mut() {
-            Some(shared) => shared.get_or_insert_with(|| Kept::new(py, CACHE_BITS)),
-            None => spare.insert(Kept::new(py, 0)),
+            Some(shared) => shared.get_or_insert_with(|| Kept::new(cut.py, CACHE_BITS)),
+            None => spare.insert(Kept::new(cut.py, 0)),
         };
-        kept.items.clear();
-        self.fill(cut, kept)?;
-        let list = new_list(py, kept.items.drain(..).map(|item| Ok(item.into_bound(py))));
-        if cut.codes.len() > STRIDE {
-            kept.items = Vec::new();
+        kept.stopped.clear();
+        let filled = self.fill(cut, kept);
+        let items = kept.items.drain(..);
+        let result = filled.and_then(|()| take(items, &kept.stopped));
+        if cut.codes.len() > KEEP {
+            (kept.items, kept.stopped) = Default::default();
             kept.words.shrink();
         }
-        list
+        result
     }
 
-    #[inline]
     fn fill(
         &self,
-        whole: &Cut<'_, 'py>,
-        Kept { words, tuples, items, pending }: &mut Kept,
+        cut: &Cut<'_, 'py>,
+        Kept { words, tuples, items, pending, stopped }: &mut Kept,
     ) -> PyResult<()> {
-        let (py, tokens) = (whole.text.py(), whole.tokens);
+        let (py, tokens, uses_cache) = (cut.py, cut.tokens, cut.tokens.len() > FEW);
         let tag = |index: usize| &self.tag_names[usize::from(tokens.tags[index])];
         if let Item::Token { .. } = self.item {
             tuples.import_classes(py)?;
         }
         let offsets = self.offsets.unwrap_or(tokens);
-        let mut finish =
-            |index: usize, word: Bound<'py, PyAny>, items: &mut Vec<_>| -> PyResult<()> {
-                if !self.stop_words.map_or(Ok(false), |set| contains(set, &word))? {
-                    let item = match self.item {
-                        Item::Word => word,
-                        Item::Pair => tuples.pair(word, tokens.ends[index], tag(index))?,
-                        Item::Token { tagged } => tuples.token(
-                            word,
-                            offsets.starts[index]..offsets.ends[index],
-                            tagged.then(|| tag(index)),
-                        )?,
-                    };
-                    items.push(item.unbind());
-                }
-                Ok(())
+        let mut finish = |index: usize,
+                          word: Bound<'py, PyAny>,
+                          items: &mut Vec<_>|
+         -> PyResult<()> {
+            if self.stop_words.map_or(Ok(false), |set| contains(set, &word))? {
+                stopped.push(index);
+                return Ok(());
+            }
+            let item = match self.item {
+                Item::Word => word,
+                Item::Pair => tuples.pair(word, tokens.ends[index], tag(index))?,
+                Item::Triple => tuples.triple(word, offsets.starts[index]..offsets.ends[index])?,
+                Item::Token { tagged } => tuples.token(
+                    word,
+                    offsets.starts[index]..offsets.ends[index],
+                    tagged.then(|| tag(index)),
+                )?,
             };
-        let uses_cache = whole.own.len() > FEW;
-        if uses_cache {
-            items.try_reserve(whole.own.len()).map_err(crate::Error::from)?;
-            words.start(whole.codes).map_err(crate::Error::from)?;
+            items.push(item.unbind());
+            Ok(())
+        };
+        if !uses_cache {
+            return (0..tokens.len()).try_for_each(|index| finish(index, cut.word(index)?, items));
         }
-        let Range { mut start, end } = whole.own;
+        items.try_reserve(tokens.len()).map_err(crate::Error::from)?;
+        words.start(cut.codes).map_err(crate::Error::from)?;
+        let mut some = 0..0;
         loop {
-            let cut = &Cut { own: start..end.min(start + STRIDE), ..*whole };
+            some = some.end..tokens.len().min(some.end + STRIDE);
             match self.item {
-                Item::Pair if uses_cache => words.push::<true>(cut, self.tag_names, items)?,
-                Item::Word if self.stop_words.is_none() => words.push::<false>(cut, &[], items)?,
+                Item::Pair => words.push::<true>(cut, some.clone(), self.tag_names, items)?,
+                Item::Word if self.stop_words.is_none() => {
+                    words.push::<false>(cut, some.clone(), &[], items)?
+                }
                 _ => {
                     pending.clear();
-                    if uses_cache {
-                        words.push::<false>(cut, &[], pending)?;
-                    }
-                    let mut cached = pending.drain(..).map(|word| Ok(word.into_bound(py)));
-                    for index in cut.own.clone() {
-                        let word =
-                            cached.next().unwrap_or_else(|| substring(cut.text, tokens.get(index)));
-                        finish(index, word?, items)?;
+                    words.push::<false>(cut, some.clone(), &[], pending)?;
+                    for (word, index) in pending.drain(..).zip(some.start..) {
+                        finish(index, word.into_bound(py), items)?;
                     }
                 }
             }
-            start = cut.own.end;
-            if start == end {
+            if some.end == tokens.len() {
                 return Ok(());
             }
             py.check_signals()?;

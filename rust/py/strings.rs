@@ -49,9 +49,13 @@ pub fn from_code_points<'py>(py: Python<'py>, codes: &[u32]) -> PyResult<Bound<'
     // With a byte order given, a leading U+FEFF is a character like any other.
     let mut order = if cfg!(target_endian = "little") { -1 } else { 1 };
     let (bytes, len) = (codes.as_ptr().cast(), size_of_val(codes) as isize);
-    // SAFETY: the call reads `len` bytes, and returns a new reference to a str or null.
+    // SAFETY: either call reads just the codes, and returns a new reference to a str or null.
     unsafe {
-        let text = ffi::PyUnicode_DecodeUTF32(bytes, len, c"surrogatepass".as_ptr(), &mut order);
+        // The first takes a third of the time, but wide characters have 16 bits on Windows.
+        let text = match cfg!(windows) {
+            false => ffi::PyUnicode_FromWideChar(codes.as_ptr().cast(), codes.len() as isize),
+            true => ffi::PyUnicode_DecodeUTF32(bytes, len, c"surrogatepass".as_ptr(), &mut order),
+        };
         Ok(Bound::from_owned_ptr_or_err(py, text)?.cast_into_unchecked())
     }
 }

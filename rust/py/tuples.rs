@@ -1,4 +1,4 @@
-//! `Token`s and pairs as Python tuples.
+//! Tokens as Python tuples.
 //!
 //! Making and later freeing a `Token` takes longer than finding its word, and most callers drop
 //! theirs at once. So, as CPython's `zip` does with its tuples, those that no one else holds any
@@ -9,6 +9,7 @@ use std::ops::Range;
 use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyTuple, PyType};
 
 /// How many of the latest tuples of each kind are kept, to be used again.
@@ -25,9 +26,10 @@ struct Recycler<const N: usize> {
     next: usize,
 }
 
-/// Makes pairs, `Token`s and `TaggedToken`s.
+/// Makes pairs, triples, `Token`s and `TaggedToken`s.
 pub struct Tuples {
     pairs: Recycler<2>,
+    triples: Recycler<3>,
     tokens: Recycler<3>,
     tagged_tokens: Recycler<4>,
     offsets: Vec<Py<PyAny>>,
@@ -36,15 +38,20 @@ pub struct Tuples {
 }
 
 /// The class `Token` or `TaggedToken`, checked to have the layout of a plain tuple.
-fn token_class(py: Python, name: &str) -> PyResult<Py<PyType>> {
-    let class = py.import("cwsrs.tokens")?.getattr(name)?.cast_into::<PyType>()?;
-    let tuple = py.get_type::<PyTuple>();
-    for size in ["__basicsize__", "__itemsize__", "__dictoffset__", "__weakrefoffset__"] {
-        if !class.is_subclass(&tuple)? || class.getattr(size)?.ne(tuple.getattr(size)?)? {
-            return Err(PyTypeError::new_err(format!("{name} is not a named tuple")));
+fn token_class(py: Python, tagged: bool) -> PyResult<Py<PyType>> {
+    static CLASSES: [PyOnceLock<Py<PyType>>; 2] = [PyOnceLock::new(), PyOnceLock::new()];
+    let import = || {
+        let name = if tagged { "TaggedToken" } else { "Token" };
+        let class = py.import("cwsrs.tokens")?.getattr(name)?.cast_into::<PyType>()?;
+        let tuple = py.get_type::<PyTuple>();
+        for size in ["__basicsize__", "__itemsize__", "__dictoffset__", "__weakrefoffset__"] {
+            if !class.is_subclass(&tuple)? || class.getattr(size)?.ne(tuple.getattr(size)?)? {
+                return Err(PyTypeError::new_err(format!("{name} is not a named tuple")));
+            }
         }
-    }
-    Ok(class.unbind())
+        Ok(class.unbind())
+    };
+    Ok(CLASSES[usize::from(tagged)].get_or_try_init(py, import)?.clone_ref(py))
 }
 
 /// A tuple of strings and numbers. It can be in no cycle, so the collector need not look at it.
@@ -76,6 +83,7 @@ impl Tuples {
     pub fn new(py: Python) -> Self {
         Self {
             pairs: Recycler::new(),
+            triples: Recycler::new(),
             tokens: Recycler::new(),
             tagged_tokens: Recycler::new(),
             offsets: Vec::new(),
@@ -88,8 +96,8 @@ impl Tuples {
     #[inline]
     pub fn import_classes(&mut self, py: Python) -> PyResult<()> {
         if self.tagged_tokens.class.is_none() {
-            self.tokens.class = Some(token_class(py, "Token")?);
-            self.tagged_tokens.class = Some(token_class(py, "TaggedToken")?);
+            self.tokens.class = Some(token_class(py, false)?);
+            self.tagged_tokens.class = Some(token_class(py, true)?);
         }
         Ok(())
     }
@@ -104,6 +112,16 @@ impl Tuples {
     ) -> PyResult<Bound<'py, PyAny>> {
         let tag = tag.bind(word.py()).clone().into_any();
         self.pairs.make([word, tag], end <= self.last_kept_end)
+    }
+
+    #[inline(always)]
+    pub fn triple<'py>(
+        &mut self,
+        word: Bound<'py, PyAny>,
+        span: Range<u32>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (start, end) = (self.offset(word.py(), span.start), self.offset(word.py(), span.end));
+        self.triples.make([word, start, end], span.end <= self.last_kept_end)
     }
 
     #[inline(always)]
@@ -160,9 +178,8 @@ impl<const N: usize> Recycler<N> {
         self.next = (self.next + 1) % KEPT;
         let oldest = &mut self.kept[self.next];
         // SAFETY: the tuple is live.
-        if let Some(tuple) =
-            oldest.as_ref().filter(|tuple| keep && unsafe { ffi::Py_REFCNT(tuple.as_ptr()) } == 1)
-        {
+        let is_dropped = |tuple: &&Py<PyAny>| unsafe { ffi::Py_REFCNT(tuple.as_ptr()) } == 1;
+        if let Some(tuple) = oldest.as_ref().filter(|tuple| keep && is_dropped(tuple)) {
             // SAFETY: it has `N` fields. Untracked and with no other reference, it changes unseen.
             unsafe { fill(tuple.as_ptr(), fields) };
             return Ok(tuple.bind(py).clone());

@@ -10,7 +10,7 @@ use std::ops::Range;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use super::strings::substring;
+use super::strings::{from_code_points, substring};
 use super::tuples::leaf_tuple;
 use crate::kernel::prefetch;
 use crate::segment::Spans;
@@ -23,13 +23,24 @@ const ADMITTED: u32 = 8;
 /// The longest word that is cached.
 const KEY_CHARACTERS: usize = 8;
 
-/// A text, and which of `tokens` are its own.
-#[derive(Clone)]
+/// A text and its tokens.
 pub struct Cut<'a, 'py> {
-    pub text: &'a Bound<'py, PyString>,
+    pub py: Python<'py>,
+    /// The text as a string, if there is one.
+    pub text: Option<&'a Bound<'py, PyString>>,
     pub codes: &'a [u32],
     pub tokens: &'a Spans,
-    pub own: Range<usize>,
+}
+
+impl<'py> Cut<'_, 'py> {
+    /// A new string.
+    #[inline]
+    pub fn word(&self, index: usize) -> PyResult<Bound<'py, PyAny>> {
+        match self.text {
+            Some(text) => substring(text, self.tokens.get(index)),
+            None => Ok(from_code_points(self.py, &self.codes[self.tokens.get(index)])?.into_any()),
+        }
+    }
 }
 
 /// A word's [`Lanes`], with zeros for the characters that it lacks; all zeros for a word that is not
@@ -143,19 +154,20 @@ impl WordCache {
         self.lanes = Lanes::default();
     }
 
-    /// Append the words of the cut or, with `PAIRS`, each word with its tag.
+    /// Append some of the cut's words or, with `PAIRS`, each word with its tag.
     #[inline]
     pub fn push<const PAIRS: bool>(
         &mut self,
         cut: &Cut,
+        which: Range<usize>,
         tag_names: &[Py<PyString>],
         items: &mut Vec<Py<PyAny>>,
     ) -> PyResult<()> {
-        let (py, Self { slots, lanes, group, misses }) = (cut.text.py(), self);
+        let (py, Self { slots, lanes, group, misses }) = (cut.py, self);
         let (last_slot, Spans { starts, ends, tags }) = (slots.len() - 1, cut.tokens);
         let tag = |index: usize| PAIRS.then(|| &tag_names[usize::from(tags[index])]);
-        for first in cut.own.clone().step_by(GROUP) {
-            let own = first..cut.own.end.min(first + GROUP);
+        for first in which.clone().step_by(GROUP) {
+            let own = first..which.end.min(first + GROUP);
             let (keys, spans) =
                 (&mut group[..own.len()], starts[own.clone()].iter().zip(&ends[own]));
             for (((key, slot), (&start, &end)), index) in keys.iter_mut().zip(spans).zip(first..) {
@@ -172,7 +184,7 @@ impl WordCache {
                 items.push(match &mut slots[slot & last_slot] {
                     Slot { key: known, item: Some(item) } if known.is(key) => item.clone_ref(py),
                     slot => {
-                        let item = make(cut.text, cut.tokens.get(index), tag(index))?;
+                        let item = make(cut, index, tag(index))?;
                         *misses = misses.wrapping_add(1);
                         if (*misses % ADMITTED == 0 || slot.item.is_none()) && key.word[0] != 0 {
                             let old = slot.item.replace(item.clone_ref(py));
@@ -189,15 +201,10 @@ impl WordCache {
 }
 
 #[inline]
-fn make(
-    text: &Bound<PyString>,
-    span: Range<usize>,
-    tag: Option<&Py<PyString>>,
-) -> PyResult<Py<PyAny>> {
-    let word = substring(text, span)?;
-    Ok(match tag {
-        Some(tag) => leaf_tuple(text.py(), [word, tag.bind(text.py()).clone().into_any()])?,
-        None => word,
-    }
-    .unbind())
+fn make(cut: &Cut, index: usize, tag: Option<&Py<PyString>>) -> PyResult<Py<PyAny>> {
+    let item = match tag {
+        Some(tag) => leaf_tuple(cut.py, [cut.word(index)?, tag.bind(cut.py).clone().into_any()])?,
+        None => cut.word(index)?,
+    };
+    Ok(item.unbind())
 }

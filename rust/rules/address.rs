@@ -4,6 +4,7 @@ use std::net::Ipv6Addr;
 use std::ops::Range;
 
 use super::reader::Reader;
+use crate::kernel::{Mask, Sixteen};
 
 /// The longest local part of an e-mail address (RFC 5321), and our bound for a URL's scheme.
 const LOCAL_PART: usize = 64;
@@ -11,14 +12,22 @@ const HOST_NAME: usize = 253;
 const IPV6: usize = 45;
 const WEB: [&str; 3] = ["http://", "https://", "ftp://"];
 
+/// Letters, digits and hyphens.
+#[inline(always)]
+fn is_in_a_label(own: Sixteen) -> Mask {
+    const ANY_CASE: u8 = !0x20;
+    own.only(ANY_CASE).within(b'A', b'Z') | own.within(b'0', b'9') | own.is(b'-')
+}
+
 /// The end of the address that starts at `start`, an ASCII letter or digit; or of a label
 /// there that runs into a URL.
 pub fn address(reader: &Reader, start: usize) -> Option<usize> {
     // A scheme, a host name and a local part are all within this.
-    let is_name = |at: usize| matches!(reader.ascii(at), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'.' | b'-' | b'+');
-    let name = reader.skip(start, LOCAL_PART, is_name);
-    let is_local = |at: usize| is_name(at) || matches!(reader.ascii(at), b'_' | b'%' | b'\'');
-    let local_part = reader.skip(name, LOCAL_PART - (name - start), is_local);
+    let is_name = |own: Sixteen| is_in_a_label(own) | own.is(b'.') | own.is(b'+');
+    let name = reader.skip_sixteens(start, LOCAL_PART, |at| is_name(reader.sixteen(at)));
+    let is_local = |own: Sixteen| is_name(own) | own.is(b'_') | own.is(b'%') | own.is(b'\'');
+    let local_part =
+        reader.skip_sixteens(name, LOCAL_PART - (name - start), |at| is_local(reader.sixteen(at)));
     if reader.ascii(local_part) == b'@'
         && let Some(end) = host(reader, local_part + 1)
     {
@@ -29,7 +38,8 @@ pub fn address(reader: &Reader, start: usize) -> Option<usize> {
     {
         return Some(end);
     }
-    if (start..name).any(|at| matches!(reader.ascii(at), b'.' | b'-')) {
+    let is_mark = |own: Sixteen| own.is(b'.') | own.is(b'-');
+    if reader.skip_sixteens(start, name - start, |at| !is_mark(reader.sixteen(at))) < name {
         return url_without_scheme(reader, start);
     }
     (reader.ascii(name) == b':').then(|| ipv6(reader, start))?
@@ -65,9 +75,10 @@ fn url_or_its_label(reader: &Reader, name: Range<usize>) -> Option<usize> {
 
 /// The end of a host name with at least one dot and a last label of letters.
 fn host(reader: &Reader, start: usize) -> Option<usize> {
-    let label = |at: usize| reader.ascii(at).is_ascii_alphanumeric() || reader.ascii(at) == b'-';
-    let mut end =
-        reader.skip(start, HOST_NAME, |at| label(at) || reader.ascii(at) == b'.' && label(at + 1));
+    let label = |at: usize| is_in_a_label(reader.sixteen(at));
+    let mut end = reader.skip_sixteens(start, HOST_NAME, |at| {
+        label(at) | reader.sixteen(at).is(b'.') & label(at + 1)
+    });
     while end > start && !reader.ascii(end - 1).is_ascii_alphanumeric() {
         end -= 1;
     }
@@ -121,8 +132,9 @@ fn url_tail(reader: &Reader, start: usize) -> usize {
 
 pub fn ipv6(reader: &Reader, start: usize) -> Option<usize> {
     let ascii = |at: usize| reader.ascii(at);
-    let mut end = reader
-        .skip(start, IPV6 + 1, |at| ascii(at).is_ascii_hexdigit() || b":.".contains(&ascii(at)));
+    let is_in_one =
+        |own: Sixteen| own.within(b'0', b':') | own.only(!0x20).within(b'A', b'F') | own.is(b'.');
+    let mut end = reader.skip_sixteens(start, IPV6 + 1, |at| is_in_one(reader.sixteen(at)));
     // It has `::`, or at least six groups; a time of day has neither.
     let colons = || (start..end).filter(|&at| ascii(at) == b':');
     if !colons().any(|at| ascii(at + 1) == b':') && colons().count() < 6

@@ -60,6 +60,8 @@ pub struct Marks {
     /// begun, and at most 255.
     pub(super) shapes: Vec<Shape>,
     pub(super) lengths: Vec<u8>,
+    /// For the recognisers, each character if it is ASCII, and otherwise NUL.
+    pub(super) ascii: Vec<u8>,
     /// Whether the recognisers must look at the gap before a character.
     pub(super) unsettled: Vec<bool>,
     /// The words of one or two letters whose gap after a Han character is free.
@@ -82,7 +84,8 @@ pub fn isolate(gaps: &mut [Gap], span: Range<usize>) {
 /// Forbid a cut inside `span`.
 #[inline]
 pub(super) fn join(gaps: &mut [Gap], span: Range<usize>) {
-    gaps[span].iter_mut().skip(1).for_each(|gap| *gap = Gap::Join.max(*gap));
+    let inside = gaps[span].get_mut(1..).unwrap_or_default();
+    inside.iter_mut().for_each(|gap| *gap = if *gap == Gap::Glue { Gap::Glue } else { Gap::Join });
 }
 
 impl Marks {
@@ -106,7 +109,7 @@ impl Marks {
 
     /// The shape of a token that is exactly what a rule has recognised, or that needs no rule: a
     /// whole run of letters, digits or whitespace, or nothing but symbols.
-    #[inline]
+    #[inline(always)]
     pub fn shape_of(&self, token: Range<usize>) -> Shape {
         const BY_KIND: [Shape; 8] = {
             let mut shapes = [Shape::None; 8];
@@ -124,6 +127,12 @@ impl Marks {
         if is_plain & (length == 0) {
             return shape;
         }
+        self.shape_if_exact(token, kind, shape)
+    }
+
+    #[inline]
+    fn shape_if_exact(&self, token: Range<usize>, kind: u8, shape: Shape) -> Shape {
+        let (len, length) = (token.len(), self.lengths[token.start]);
         if usize::from(length) == len.min(u8::MAX.into()) {
             return self.shapes[token.start];
         }
@@ -135,11 +144,28 @@ impl Marks {
         if fits { shape } else { Shape::None }
     }
 
+    #[inline]
+    pub fn has_han(&self) -> bool {
+        find_first(&self.traits, 0..self.len, |traits| traits.only(Traits::KIND).is(Traits::HAN))
+            < self.len
+    }
+
+    /// Whether these characters are all of one kind of [`Traits`].
+    #[inline(always)]
+    pub fn is_all(&self, kind: u8, span: Range<usize>) -> bool {
+        self.first_other(kind, span.clone()) == span.end
+    }
+
+    /// The first of these characters that is of another kind, or their end.
+    #[inline(always)]
+    pub fn first_other(&self, kind: u8, span: Range<usize>) -> usize {
+        find_first(&self.traits, span, |traits| !traits.only(Traits::KIND).is(kind))
+    }
+
     /// The end of the characters of one kind of [`Traits`] from `start`.
     #[inline]
     pub(super) fn end_of_kind(&self, start: usize, kind: u8) -> usize {
-        let rest = start..self.len.max(start);
-        find_first(&self.traits, rest, |traits| !traits.only(Traits::KIND).is(kind))
+        self.first_other(kind, start..self.len.max(start))
     }
 
     /// Add what patterns have marked, which is `Cut` at a match's edges and `Join` inside.

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::marks::{Gap, Marks, isolate, join};
+use crate::kernel::{Mask, Sixteen, first_position};
 use crate::text::class::narrow;
 use crate::text::{Traits, character};
 
@@ -13,11 +14,31 @@ pub struct Reader<'a> {
     pub marks: &'a mut Marks,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    #[inline]
+    pub fn new(text: &'a [u32], marks: &'a mut Marks) -> Self {
+        marks.ascii.clear();
+        marks.ascii.extend(text.iter().map(|&code| if code < 128 { code as u8 } else { 0 }));
+        marks.ascii.extend([0; Marks::PADDING]);
+        Self { text, marks }
+    }
+
     /// The character at `at` if it is ASCII; otherwise, and past the end, NUL.
     #[inline]
     pub fn ascii(&self, at: usize) -> u8 {
-        self.text.get(at).map_or(0, |&code| if code < 128 { code as u8 } else { 0 })
+        self.marks.ascii.get(at).copied().unwrap_or(0)
+    }
+
+    /// The same for sixteen characters from `at`, which is at most a few past the end.
+    #[inline(always)]
+    pub fn sixteen(&self, at: usize) -> Sixteen {
+        Sixteen::load(&self.marks.ascii, at)
+    }
+
+    /// As [`Self::skip`], with a test of the sixteen positions from the one that it is given.
+    #[inline(always)]
+    pub fn skip_sixteens(&self, start: usize, limit: usize, test: impl Fn(usize) -> Mask) -> usize {
+        first_position(start..self.text.len().min(start + limit).max(start), |at| !test(at))
     }
 
     /// The character at `at` as it is; NUL past the end.
@@ -53,7 +74,9 @@ impl Reader<'_> {
     /// The end of letters and digits, with their combining marks.
     #[inline]
     pub fn skip_alphanumerics(&self, start: usize) -> usize {
-        self.skip(self.marks.end_of_kind(start, Traits::ASCII_LETTER), usize::MAX, |at| {
+        let is_plain = |kinds: Sixteen| kinds.is(Traits::ASCII_LETTER) | kinds.is(Traits::DIGIT);
+        let plain = |at: usize| is_plain(Sixteen::load(&self.marks.traits, at).only(Traits::KIND));
+        self.skip(self.skip_sixteens(start, self.text.len(), plain), usize::MAX, |at| {
             self.traits(at).is_alphanumeric() || at > start && self.marks.gaps[at] == Gap::Glue
         })
     }

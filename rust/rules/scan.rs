@@ -19,11 +19,11 @@ pub fn scan(text: &[u32], marks: &mut Marks) {
     if seen.is_unusual {
         seen = mark_unusual(text, marks);
     }
-    let reader = &mut Reader { text, marks };
-    if seen.repeats {
-        join_runs(reader);
-    }
-    if seen.is_unsettled {
+    if seen.repeats | seen.is_unsettled {
+        let reader = &mut Reader::new(text, marks);
+        if seen.repeats {
+            join_runs(reader);
+        }
         mark_shapes(reader);
     }
     (marks.gaps[0], marks.gaps[text.len()]) = (Gap::Cut, Gap::Cut);

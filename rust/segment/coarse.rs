@@ -20,11 +20,10 @@ pub struct Compounds {
     pub found: Vec<Compound>,
     /// Per position, whether no compound may go on across it. Empty if one may anywhere.
     pub barriers: Vec<bool>,
-    /// The words that the user never wants as one token.
-    banned: Vec<Range<usize>>,
+    /// The words that the user never wants as one token, by start and end.
+    banned: Vec<(u32, u32)>,
     /// The tokens that the last joining took into longer ones.
     pub parts: Vec<Range<u32>>,
-    joined: Spans,
 }
 
 impl Compounds {
@@ -54,40 +53,48 @@ impl Compounds {
             }
         }
         let never = found.iter().filter(|entry| !words.rule(entry, text).keeps_whole());
-        self.banned.extend(never.map(Found::span));
-        self.banned.sort_unstable_by_key(|span| (span.start, span.end));
+        self.banned.extend(never.map(|entry| (entry.start, entry.end)));
+        self.banned.sort_unstable();
     }
 
     /// Make each compound one token with its tag. No other token keeps the tag of a name, unless it
     /// is part of a compound that the user has split.
     pub fn join(&mut self, tags: &Tags, tokens: &mut Spans) {
-        let Self { found, banned, parts, joined, .. } = self;
-        let copy_outside_names = |joined: &mut Spans, indices: Range<usize>| {
-            let first = joined.len();
-            joined.extend_from(tokens, indices);
-            joined.tags[first..].iter_mut().for_each(|tag| *tag = tags.outside_names(*tag));
-        };
+        let Self { found, banned, parts, .. } = self;
+        let Spans { starts, ends, tags: own_tags } = &mut *tokens;
         parts.clear();
-        joined.clear();
+        // The tokens before `done` have their tags.
         let mut done = 0;
+        let put_outside_names = |own: Option<&mut [u16]>| {
+            own.into_iter().flatten().for_each(|tag| *tag = tags.outside_names(*tag))
+        };
         for Compound { tokens: own, name } in found.iter() {
-            let span = tokens.get(own.start).start..tokens.get(own.end - 1).end;
-            if own.start < done || span.len() > LONGEST_COMPOUND {
+            let span = (starts[own.start], ends[own.end - 1]);
+            if own.start < done || (span.1 - span.0) as usize > LONGEST_COMPOUND {
                 continue;
             }
-            copy_outside_names(joined, done..own.start);
+            put_outside_names(own_tags.get_mut(done..own.start));
             done = own.end;
-            let key = |span: &Range<usize>| (span.start, span.end);
-            if own.len() > 1 && banned.binary_search_by_key(&key(&span), key).is_ok() {
-                joined.extend_from(tokens, own.clone());
-                continue;
-            }
-            joined.push(span, Some(tags.of_compound(*name).unwrap_or(tokens.tags[own.end - 1])));
             if own.len() > 1 {
-                parts.extend(own.clone().map(|part| tokens.starts[part]..tokens.ends[part]));
+                if banned.binary_search(&span).is_ok() {
+                    continue;
+                }
+                parts.extend(own.clone().map(|part| starts[part]..ends[part]));
+                ends[own.start] = span.1;
+            }
+            if let Some(&last) = own_tags.get(own.end - 1) {
+                own_tags[own.start] = tags.of_compound(*name).unwrap_or(last);
             }
         }
-        copy_outside_names(joined, done..tokens.len());
-        std::mem::swap(tokens, joined);
+        put_outside_names(own_tags.get_mut(done..));
+        if !parts.is_empty() {
+            // The first token of a compound now has all of it.
+            let mut end = 0;
+            tokens.retain(|token| {
+                let is_new = token.start >= end;
+                end = end.max(token.end);
+                is_new
+            });
+        }
     }
 }

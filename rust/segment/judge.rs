@@ -35,12 +35,15 @@ pub struct Verdict {
     pub winners: Vec<Found>,
     /// The gaps that the winners settle, if the first cut does not agree with all of them.
     pub constraints: Vec<(usize, Gap)>,
-    /// Per gap, whether the model cut there.
+    /// The winners that may differ from the first cut.
+    changing: Vec<Found>,
+    /// Per gap, whether the model cut there, and if so where the next token ends.
     cuts: Vec<bool>,
+    token_ends: Vec<u32>,
     /// Per character, whether a winner has it.
     taken: Vec<bool>,
-    /// The entries of one length: forced ones, those whose ends the model agrees with, the rest.
-    by_priority: [Vec<Found>; 3],
+    /// The plain entries of one length: those whose ends the model agrees with, then the rest.
+    waiting: Vec<Found>,
 }
 
 pub struct Judge<'a> {
@@ -55,46 +58,66 @@ impl Judge<'_> {
     pub fn decide(&self, verdict: &mut Verdict) {
         verdict.winners.clear();
         verdict.constraints.clear();
-        if !self.search.found.is_empty() && self.choose_winners(verdict) {
-            verdict
-                .winners
-                .iter()
-                .for_each(|winner| self.constrain(winner, &mut verdict.constraints));
+        if self.search.found.is_empty() {
+            return;
         }
+        self.choose_winners(verdict);
+        // A change at one gap may move a path of tags elsewhere, unless each gap is decided by itself.
+        let Verdict { winners, changing, constraints, .. } = verdict;
+        let held =
+            if changing.is_empty() || self.predictor.scores_gaps() { changing } else { winners };
+        held.iter().for_each(|winner| self.constrain(winner, constraints));
     }
 
-    /// Longer entries go first; among equals, by priority and then from the left. Returns whether
-    /// some winner differs from the first cut.
-    fn choose_winners(&self, verdict: &mut Verdict) -> bool {
-        let Verdict { winners, cuts, taken, by_priority, .. } = verdict;
+    /// Longer entries go first; among equals, by priority and then from the left.
+    fn choose_winners(&self, verdict: &mut Verdict) {
+        let Verdict { winners, changing, cuts, token_ends, taken, waiting, .. } = verdict;
+        let len = self.piece.text.len();
         for flags in [&mut *cuts, &mut *taken] {
             flags.clear();
-            flags.resize(self.piece.text.len() + 1, false);
+            flags.resize(len + 1, false);
         }
+        token_ends.resize(token_ends.len().max(len), 0);
+        changing.clear();
+        let (cuts, taken, token_ends) = (&mut cuts[..], &mut taken[..], &mut token_ends[..]);
         cuts[0] = true;
-        self.draft.tokens.ends.iter().for_each(|&end| cuts[end as usize] = true);
-
-        let mut differs = false;
-        for equals in self.search.found.chunk_by(|a, b| a.end - a.start == b.end - b.start).rev() {
-            by_priority.iter_mut().for_each(Vec::clear);
-            for entry in equals {
-                let aligned = cuts[entry.start as usize] & cuts[entry.end as usize];
-                let forced = *self.rule(entry) != Rule::Prefer;
-                by_priority[if forced { 0 } else { 2 - usize::from(aligned) }].push(*entry);
-            }
-            for (entries, aligned) in by_priority.iter().zip([false, true, false]) {
-                for entry in entries {
-                    let span = entry.span();
-                    // What is taken is at least as long, so it cannot lie strictly inside.
-                    if !(taken[span.start] | taken[span.end - 1]) && self.admits(entry, cuts) {
-                        differs |= !aligned || cuts[span.start + 1..span.end].contains(&true);
-                        span.for_each(|at| taken[at] = true);
-                        winners.push(*entry);
-                    }
+        for token in self.draft.tokens.iter() {
+            (cuts[token.end], token_ends[token.start]) = (true, token.end as u32);
+        }
+        let is_aligned = |entry: &Found| cuts[entry.start as usize] & cuts[entry.end as usize];
+        let is_forced = |entry: &Found| *self.rule(entry) != Rule::Prefer;
+        let mut weigh = |entry: &Found, agrees: bool| {
+            // What is taken is at least as long, so it cannot lie strictly inside.
+            let span = entry.span();
+            if !(taken[span.start] | taken[span.end - 1]) && (agrees || self.admits(entry, cuts)) {
+                span.for_each(|at| taken[at] = true);
+                winners.push(*entry);
+                if !agrees {
+                    changing.push(*entry);
                 }
             }
+        };
+        for equals in self.search.found.chunk_by(|a, b| a.end - a.start == b.end - b.start).rev() {
+            if self.words.has_rules() {
+                equals
+                    .iter()
+                    .filter(|entry| is_forced(entry))
+                    .for_each(|entry| weigh(entry, false));
+            }
+            // No branch could guess which are aligned, so each is written at both ends of a list.
+            waiting.clear();
+            waiting.resize(equals.len(), equals[0]);
+            let (mut aligned, mut others) = (0, equals.len());
+            for entry in equals.iter().filter(|entry| !is_forced(entry)) {
+                (waiting[aligned], waiting[others - 1]) = (*entry, *entry);
+                aligned += usize::from(is_aligned(entry));
+                others -= usize::from(!is_aligned(entry));
+            }
+            for entry in &waiting[..aligned] {
+                weigh(entry, token_ends[entry.start as usize] == entry.end);
+            }
+            waiting[others..].iter().rev().for_each(|entry| weigh(entry, false));
         }
-        differs
     }
 
     fn constrain(&self, winner: &Found, constraints: &mut Vec<(usize, Gap)>) {

@@ -21,7 +21,6 @@ mod worker;
 
 pub use pieces::{LONG_TEXT, OwnedPiece};
 pub use request::{Inner, Request};
-pub use search::Attested;
 pub use segmenter::{Scratch, Segmenter};
 pub use spans::Spans;
 pub use stop_words::StopWords;

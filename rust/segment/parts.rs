@@ -15,11 +15,20 @@ use crate::rules::{Gap, Marks};
 use crate::text::class::narrow;
 use crate::text::{Traits, character};
 
-/// Append the parts of `token`, in no order. One may come twice, but none is the whole token.
-#[inline]
-pub fn add_parts(text: &[u32], marks: &Marks, token: Range<usize>, found: &mut Vec<Range<u32>>) {
-    if !marks.traits()[token.clone()].iter().all(|traits| traits.kind() == Traits::HAN) {
-        Divider { text, marks, token }.add_parts(found);
+/// Call `visit` with each part of `token`, in no order. None is the whole token. Returns whether the
+/// token has a Han character.
+#[inline(always)]
+pub fn each_part(
+    text: &[u32],
+    marks: &Marks,
+    token: Range<usize>,
+    visit: impl FnMut(Range<usize>),
+) -> bool {
+    let (divider, kind) =
+        (Divider { text, marks, token: token.clone() }, marks.traits()[token.start].kind());
+    match divider.next_gap(token.start) {
+        gap if gap == token.end => kind == Traits::HAN,
+        gap => divider.divide(gap, visit),
     }
 }
 
@@ -32,17 +41,39 @@ struct Divider<'a> {
 impl Divider<'_> {
     const STEPS: usize = 4;
 
-    fn add_parts(&self, found: &mut Vec<Range<u32>>) {
+    /// The first gap after character `at` at which some step may divide the token; or its end.
+    #[inline(always)]
+    fn next_gap(&self, at: usize) -> usize {
+        let kind = self.marks.traits()[at].kind();
+        let end = self.marks.first_other(kind, at..self.token.end);
+        match kind {
+            Traits::HAN | Traits::DIGIT => end,
+            Traits::ASCII_LETTER => {
+                let capital = self.text[at + 1..end].iter().position(|&code| code < u32::from('a'));
+                capital.map_or(end, |offset| at + 1 + offset)
+            }
+            _ => at + 1,
+        }
+    }
+
+    fn divide(&self, mut at: usize, mut visit: impl FnMut(Range<usize>)) -> bool {
         // Where the current part of each step began.
-        let mut starts = [self.token.start; Self::STEPS];
-        for at in self.token.start + 1..=self.token.end {
+        let (mut starts, mut has_han) = ([self.token.start; Self::STEPS], false);
+        loop {
+            has_han |= self.marks.traits()[at - 1].kind() == Traits::HAN;
             let first = if at == self.token.end { 0 } else { self.step_that_divides(at) };
+            let mut latest = usize::MAX;
             for start in &mut starts[first..] {
                 let part = std::mem::replace(start, at)..at;
-                if part != self.token && self.is_worth_indexing(&part) {
-                    found.push(part.start as u32..part.end as u32);
+                let is_new = std::mem::replace(&mut latest, part.start) != part.start;
+                if is_new && part != self.token && self.is_worth_indexing(&part) {
+                    visit(part);
                 }
             }
+            if at == self.token.end {
+                return has_han;
+            }
+            at = self.next_gap(at);
         }
     }
 

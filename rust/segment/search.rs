@@ -3,59 +3,52 @@
 use std::ops::Range;
 
 use super::draft::Draft;
-use super::parts::add_parts;
+use super::parts::each_part;
 use super::request::Inner;
 use super::spans::Spans;
 use super::user_words::{UserSearch, UserWords};
-use crate::lexicon::{CORPUS_WORDS, LONGEST};
+use crate::lexicon::LONGEST;
 use crate::predict::Predictor;
 use crate::rules::Gap;
 use crate::text::Traits;
-use crate::text::class::is_han;
 
 /// A longer token is data rather than words, and may be spread over several pieces.
 const LONGEST_DIVIDED: usize = 2048;
 
+/// A word's start above its end, so that words sort by start, then by end.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Place(u64);
+
+impl Place {
+    #[inline(always)]
+    fn new(start: u32, end: u32) -> Self {
+        Self(u64::from(start) << 32 | u64::from(end))
+    }
+
+    #[inline(always)]
+    fn of(span: Range<usize>) -> Self {
+        Self::new(span.start as u32, span.end as u32)
+    }
+
+    #[inline(always)]
+    fn span(self) -> Range<usize> {
+        (self.0 >> 32) as usize..self.0 as u32 as usize
+    }
+}
+
 /// Scratch space.
 #[derive(Default)]
 pub struct InnerWords {
-    /// The tokens that may have words inside.
-    divisible: Vec<Range<u32>>,
+    /// The tokens that may have words inside. It only grows.
+    divisible: Vec<Place>,
     listed: Vec<Listed>,
-    /// In order of start, then of end.
-    found: Vec<Range<u32>>,
+    found: Vec<Place>,
+    /// Per position, where the found words that start there end, and then how many characters before
+    /// it are in none.
+    coverage: Vec<u32>,
     merged: Spans,
-    /// The indices among the merged of the words that are not tokens.
+    /// If there are tags, the indices among the merged of the words that are not tokens.
     pub added: Vec<usize>,
-}
-
-/// The words that a model has seen as words of their own, in its segmented corpus. Word lists also
-/// hold strings that no one would call a word, so this is the better evidence.
-#[derive(Clone, Copy)]
-pub struct Attested<'a> {
-    predictor: &'a Predictor,
-    source: usize,
-}
-
-impl<'a> Attested<'a> {
-    /// `None` if the model has not kept its corpus's words.
-    pub fn of(predictor: &'a Predictor) -> Option<Self> {
-        let mut sources = predictor.stored.lexicon.sources.iter();
-        Some(Self { predictor, source: sources.position(|source| source.name == CORPUS_WORDS)? })
-    }
-
-    #[inline]
-    fn has(self, ids: &[u16]) -> bool {
-        let lexicon = &self.predictor.stored.lexicon;
-        let class = self.predictor.index().class(ids);
-        class.is_some_and(|class| lexicon.values(ids.len(), class)[self.source] > 0)
-    }
-
-    /// Whether these two characters are, most likely, such a word.
-    #[inline]
-    pub fn has_pair(self, pair: [u32; 2]) -> bool {
-        self.has(&pair.map(|code| self.predictor.stored.vocabulary.id(code)))
-    }
 }
 
 /// A word of the lexicon in the text.
@@ -64,30 +57,13 @@ struct Listed {
     attested: bool,
 }
 
-/// Replace `listed` by the lexicon's words that lie `within` the text, other than that stretch
-/// itself, in order of start, then of end.
-#[inline]
-fn listed_words(
-    predictor: &Predictor,
-    attested: Option<Attested>,
-    (text, draft): (&[u32], &Draft),
-    within: Range<usize>,
-    listed: &mut Vec<Listed>,
-) {
-    let (lexicon, gaps) = (&predictor.stored.lexicon, &draft.marks.gaps);
-    listed.clear();
-    // Letters and digits are folded into classes, so only Han words can be told exactly.
-    for start in within.clone().filter(|&start| is_han(text[start]) && gaps[start] < Gap::Join) {
-        let ends =
-            (start + 2..=within.end.min(start + LONGEST)).take_while(|&end| is_han(text[end - 1]));
-        for end in ends.filter(|&end| gaps[end] < Gap::Join && (start..end) != within) {
-            let ids = &draft.ids[start..end];
-            if let Some(values) = predictor.look_up(ids).filter(|values| lexicon.is_word(values)) {
-                let attested = attested.is_some_and(|attested| values[attested.source] > 0);
-                listed.push(Listed { span: start..end, attested });
-            }
-        }
-    }
+/// Whether a match of the lexicon is a word of the text. Letters and digits are folded into classes,
+/// so only Han words can be told exactly.
+#[inline(always)]
+fn is_exact(predictor: &Predictor, Draft { marks, ids, .. }: &Draft, word: Range<usize>) -> bool {
+    (marks.gaps[word.start].max(marks.gaps[word.end]) < Gap::Join)
+        & marks.is_all(Traits::HAN, word.clone())
+        && predictor.confirms(&ids[word])
 }
 
 /// Whether `listed[index]` is a fragment of `token` rather than a word in it. The first row that
@@ -119,10 +95,6 @@ fn is_fragment(listed: &[Listed], index: usize, token: &Listed) -> bool {
             .any(|other| crosses(&other.span, own) || other.attested && crosses(own, &other.span))
 }
 
-fn narrowed(span: &Range<usize>) -> Range<u32> {
-    span.start as u32..span.end as u32
-}
-
 impl InnerWords {
     /// Add the words that `inner` asks for to the draft's tokens, in order of start, then of end.
     /// Each gets the tag of the token that it starts in. `joined` has the words that coarse mode
@@ -138,52 +110,69 @@ impl InnerWords {
     ) {
         self.found.clear();
         if inner == Inner::Anywhere {
-            listed_words(predictor, None, (text, draft), 0..text.len(), &mut self.listed);
-            self.found.extend(self.listed.iter().map(|word| narrowed(&word.span)));
+            draft.lattice.for_each_word(0..text.len(), |word, _| {
+                if is_exact(predictor, draft, word.clone()) {
+                    self.found.push(Place::of(word));
+                }
+            });
         } else {
             self.look_in_tokens(predictor, text, draft);
-            self.found.extend(joined.iter().filter(|word| word.len() > 1).cloned());
+            let words = joined.iter().filter(|word| word.len() > 1);
+            self.found.extend(words.map(|word| Place::new(word.start, word.end)));
         }
         if let Some((words, search)) = user {
             self.add_user_words(inner, words, search, text, draft);
         }
-        self.found.sort_unstable_by_key(|word| (word.start, word.end));
-        self.found.dedup();
         self.added.clear();
-        if !self.found.is_empty() {
-            self.merge(inner, text.len(), &draft.tokens);
-            std::mem::swap(&mut draft.tokens, &mut self.merged);
+        if self.found.is_empty() {
+            return;
         }
+        if !self.found.is_sorted_by(|a, b| a < b) {
+            self.found.sort();
+            self.found.dedup();
+        }
+        if inner == Inner::Anywhere {
+            self.drop_covered(text.len(), &mut draft.tokens);
+        }
+        self.merge(&draft.tokens);
+        std::mem::swap(&mut draft.tokens, &mut self.merged);
     }
 
     /// Most tokens are one character or two Han characters, and no branch could guess which. So
-    /// each is written down, and overwritten if it is one of those.
+    /// each is written down, and overwritten if it is one of those. Returns how many are not.
     #[inline]
-    fn select_divisible(&mut self, Draft { marks, tokens, .. }: &Draft) {
-        self.divisible.resize(tokens.len(), 0..0);
+    fn select_divisible(&mut self, Draft { marks, tokens, .. }: &Draft) -> usize {
+        if self.divisible.len() < tokens.len() {
+            self.divisible.resize(tokens.len(), Place::default());
+        }
         let (is_han, mut count) = (|at: usize| marks.traits()[at].kind() == Traits::HAN, 0);
         for token in tokens.iter() {
             let shortest = 2 + usize::from(is_han(token.start) & is_han(token.end - 1));
-            self.divisible[count] = narrowed(&token);
-            count += usize::from((shortest <= token.len()) & (token.len() <= LONGEST_DIVIDED));
+            self.divisible[count] = Place::of(token.clone());
+            count += usize::from((shortest..=LONGEST_DIVIDED).contains(&(token.end - token.start)));
         }
-        self.divisible.truncate(count);
+        count
     }
 
     #[inline]
     fn look_in_tokens(&mut self, predictor: &Predictor, text: &[u32], draft: &Draft) {
-        self.select_divisible(draft);
-        let (Self { divisible, listed, found, .. }, attested) = (self, Attested::of(predictor));
-        for span in divisible.iter().map(|span| span.start as usize..span.end as usize) {
-            add_parts(text, &draft.marks, span.clone(), found);
-            if span.len() > 2 {
-                listed_words(predictor, attested, (text, draft), span.clone(), listed);
-                let matters = listed.iter().any(|word| !word.attested);
-                let attested = matters && attested.is_some_and(|a| a.has(&draft.ids[span.clone()]));
-                let token = Listed { span, attested };
-                let words = (0..listed.len()).filter(|&index| !is_fragment(listed, index, &token));
-                found.extend(words.map(|index| narrowed(&listed[index].span)));
+        let count = self.select_divisible(draft);
+        let Self { divisible, listed, found, .. } = self;
+        for span in divisible[..count].iter().map(|token| token.span()) {
+            if !each_part(text, &draft.marks, span.clone(), |part| found.push(Place::of(part))) {
+                continue;
             }
+            let mut token = Listed { span: span.clone(), attested: false };
+            listed.clear();
+            draft.lattice.for_each_word(span, |span, attested| {
+                if span == token.span {
+                    token.attested = attested;
+                } else if is_exact(predictor, draft, span.clone()) {
+                    listed.push(Listed { span, attested });
+                }
+            });
+            let words = (0..listed.len()).filter(|&index| !is_fragment(listed, index, &token));
+            words.for_each(|index| found.push(Place::of(listed[index].span.clone())));
         }
     }
 
@@ -201,59 +190,62 @@ impl InnerWords {
         for entry in &search.found {
             let in_a_token = || entry.end <= ends[ends.partition_point(|&end| end <= entry.start)];
             if !words.rule(entry, text).keeps_whole() {
-                banned.insert(entry.start..entry.end);
+                banned.insert(Place::of(entry.span()));
             } else if gaps[entry.start as usize].max(gaps[entry.end as usize]) < Gap::Join
                 && (inner == Inner::Anywhere || in_a_token())
             {
-                self.found.push(entry.start..entry.end);
+                self.found.push(Place::of(entry.span()));
             }
         }
         self.found.retain(|word| !banned.contains(word));
     }
 
-    fn merge(&mut self, inner: Inner, len: usize, tokens: &Spans) {
+    /// Drop each token whose characters are all in found words, unless it is too long to be listed.
+    fn drop_covered(&mut self, len: usize, tokens: &mut Spans) {
+        let Self { found, coverage, .. } = self;
+        coverage.clear();
+        coverage.resize(len + 1, 0);
+        found.iter().for_each(|word| coverage[word.span().start] = word.span().end as u32);
+        let (mut covered_to, mut uncovered) = (0, 0);
+        for (own, at) in coverage.iter_mut().zip(0..) {
+            covered_to = covered_to.max(std::mem::replace(own, uncovered));
+            uncovered += u32::from(covered_to <= at);
+        }
+        tokens.retain(|token| {
+            (coverage[token.start] < coverage[token.end]) | (token.len() > LONGEST)
+        });
+    }
+
+    /// Put the tokens and the found words in one order. A word that is a token too comes once.
+    fn merge(&mut self, tokens: &Spans) {
+        const PAST: Place = Place(u64::MAX);
         let Self { found, merged, added, .. } = self;
-        let spans = || found.iter().map(|word| word.start as usize..word.end as usize);
-        let mut covered = Vec::new();
-        if inner == Inner::Anywhere {
-            covered.resize(len, false);
-            spans().for_each(|word| covered[word].fill(true));
-        }
+        let room = tokens.len() + found.len();
         merged.clear();
-        let mut words = spans().peekable();
-        let mut index = 0;
-        while index < tokens.len() {
-            // The tokens before the next word are copied together, unless some may be covered.
-            if inner != Inner::Anywhere {
-                let next = words.peek().map_or(u32::MAX, |word| word.start as u32);
-                let plain = tokens.ends[index..].iter().take_while(|&&end| end <= next).count();
-                merged.extend_from(tokens, index..index + plain);
-                index += plain;
-                if index == tokens.len() {
-                    break;
-                }
+        merged.starts.resize(room, 0);
+        merged.ends.resize(room, 0);
+        found.push(PAST);
+        let (mut next_token, mut next_word, mut count) = (0, 0, 0);
+        let token_at = |index: usize| {
+            let span = tokens.starts.get(index).zip(tokens.ends.get(index));
+            span.map_or(PAST, |(&start, &end)| Place::new(start, end))
+        };
+        for (start, end) in merged.starts.iter_mut().zip(&mut merged.ends) {
+            let (token, word) = (token_at(next_token), found[next_word]);
+            let first = token.min(word);
+            if first == PAST {
+                break;
             }
-            let token = tokens.get(index);
-            let tag = tokens.tags.get(index).copied();
-            let mut add = |word: Range<usize>, merged: &mut Spans| {
-                added.push(merged.len());
-                merged.push(word, tag);
-            };
-            while let Some(word) =
-                words.next_if(|word| word.start == token.start && word.end < token.end)
-            {
-                add(word, merged);
+            (*start, *end) = (first.span().start as u32, first.span().end as u32);
+            if !tokens.tags.is_empty() {
+                let around = next_token - usize::from(first.span().start < token.span().start);
+                merged.tags.push(tokens.tags[around]);
+                added.extend((word < token).then_some(count));
             }
-            let known = words.next_if_eq(&token).is_some();
-            let too_long_to_list = token.len() > LONGEST;
-            let is_wanted = inner != Inner::Anywhere || known || too_long_to_list;
-            if is_wanted || covered[token.clone()].contains(&false) {
-                merged.push(token.clone(), tag);
-            }
-            while let Some(word) = words.next_if(|word| word.start < token.end) {
-                add(word, merged);
-            }
-            index += 1;
+            next_token += usize::from(token <= word);
+            next_word += usize::from(word <= token);
+            count += 1;
         }
+        merged.truncate(count);
     }
 }

@@ -11,12 +11,13 @@ use super::pieces::{LONG_TEXT, OwnedPiece, Pieces};
 use super::request::{Inner, Request};
 use super::search::InnerWords;
 use super::spans::Spans;
-use super::tagging::Tags;
+use super::tagging::{Tags, each_sentence};
 use super::trie::Found;
 use super::user_words::{Rule, UserSearch, UserWord, UserWords};
 use crate::error::{Result, ensure};
 use crate::lexicon::LONGEST;
-use crate::predict::{Model, NameSearch, Predictor, Sentence, UNTAGGED};
+use crate::model::Task;
+use crate::predict::{Model, NameSearch, Predictor, Sentence, TagSearch, UNTAGGED};
 use crate::rules::{Gap, scan};
 use crate::text::{Traits, character, check_length};
 
@@ -37,7 +38,8 @@ pub struct Scratch {
     search: UserSearch,
     verdict: Verdict,
     sentence: Sentence,
-    names: NameSearch,
+    tag_search: TagSearch,
+    name_search: NameSearch,
     compounds: Compounds,
     inner_words: InnerWords,
 }
@@ -242,25 +244,21 @@ impl Segmenter {
 
     /// Every stage, in order. The result is in the draft.
     fn segment_piece(&self, piece: Piece, request: Request, scratch: &mut Scratch) {
+        scratch.draft.lattice.keep_words(request.inner != Inner::None);
         self.mark_and_score(piece, scratch);
         self.decode(&mut scratch.draft);
         if let Some(words) = &self.user_words {
             self.apply_user_words(words, piece, scratch);
         }
-        if self.coarse || request.only_names {
-            self.tag_and_join_names(piece, scratch);
-        } else if request.tags {
-            self.tags.assign(
-                &self.predictor,
-                piece.text,
-                &mut scratch.draft,
-                &mut scratch.sentence,
-                |_, _| {},
-            );
+        if !request.tags {
+            scratch.draft.tokens.tags.clear();
         }
-        match request.tags {
-            true => self.add_user_tags(piece.text, scratch),
-            false => scratch.draft.tokens.tags.clear(),
+        let joins_names = self.coarse || request.only_names;
+        if joins_names || request.tags {
+            self.tag_and_join_names(piece, (request.tags, joins_names), scratch);
+        }
+        if request.tags {
+            self.add_user_tags(piece.text, scratch);
         }
         if request.only_names {
             self.keep_only_names(&mut scratch.draft.tokens);
@@ -293,7 +291,7 @@ impl Segmenter {
     #[inline]
     fn cut_before_unlisted_letters(&self, Draft { marks, ids, .. }: &mut Draft) {
         for letters in &marks.letters_after_han {
-            let ends = letters.end..=ids.len().min(letters.end + 2);
+            let ends = letters.end..=marks.traits().len().min(letters.end + 2);
             let mut words = ends.flat_map(|end| {
                 (end.saturating_sub(LONGEST)..letters.start).map(move |start| start..end)
             });
@@ -325,24 +323,52 @@ impl Segmenter {
         }
     }
 
-    fn tag_and_join_names(&self, Piece { text, matched }: Piece, scratch: &mut Scratch) {
-        let Scratch { draft, search, verdict, sentence, names, compounds, .. } = scratch;
-        let Some((finder, stored)) = self.predictor.names() else { return };
-        let user = self
-            .user_words
-            .as_deref()
-            .map(|words| (words, &search.found[..], &verdict.winners[..]));
-        compounds.start(text, matched, user);
-        self.tags.assign(&self.predictor, text, draft, sentence, |sentence, tags| {
-            finder.find(
-                stored,
-                (text, tags, &compounds.barriers),
-                sentence,
-                names,
-                &mut compounds.found,
+    /// Either, or both.
+    fn tag_and_join_names(
+        &self,
+        Piece { text, matched }: Piece,
+        (tags, names): (bool, bool),
+        scratch: &mut Scratch,
+    ) {
+        let Scratch {
+            draft, search, verdict, sentence, tag_search, name_search, compounds, ..
+        } = scratch;
+        let predictor = &*self.predictor;
+        let is_joint = predictor.stored.task() == Task::Joint;
+        let tagger = (tags && self.tags.assign_by_shape(is_joint, draft))
+            .then(|| predictor.tagger())
+            .flatten();
+        let finder = (names && draft.marks.has_han()).then(|| predictor.names()).flatten();
+        if names {
+            let user = self.user_words.as_deref();
+            compounds.start(
+                text,
+                matched,
+                user.map(|words| (words, &search.found[..], &verdict.winners[..])),
             );
-        });
-        compounds.join(&self.tags, &mut draft.tokens);
+        }
+        if let Some(known) =
+            (tagger.is_some() || finder.is_some()).then(|| predictor.dictionaries()).flatten()
+        {
+            each_sentence(known.words, text, draft, sentence, |ids, sentence, tags| {
+                if let Some(tagger) = tagger {
+                    tagger.tag(known, (ids, sentence), tag_search, tags);
+                }
+                if let Some((finder, stored)) = finder {
+                    let text = (text, ids, &compounds.barriers[..]);
+                    finder.find(
+                        (known.words, stored),
+                        text,
+                        sentence,
+                        name_search,
+                        &mut compounds.found,
+                    );
+                }
+            });
+        }
+        if names {
+            compounds.join(&self.tags, &mut draft.tokens);
+        }
     }
 
     fn keep_only_names(&self, tokens: &mut Spans) {
@@ -371,19 +397,20 @@ impl Segmenter {
     }
 
     fn add_inner_words(&self, text: &[u32], request: Request, scratch: &mut Scratch) {
-        let Scratch { draft, search, sentence, inner_words, compounds, .. } = scratch;
+        let Scratch { draft, search, sentence, tag_search, inner_words, compounds, .. } = scratch;
         let joined = if self.coarse { &compounds.parts[..] } else { &[] };
         let (predictor, user) =
             (&*self.predictor, self.user_words.as_deref().map(|words| (words, &*search)));
         inner_words.add(request.inner, predictor, user, (text, joined), draft);
         // An inner word has no context of its own, so it is tagged as if it stood alone.
-        if let Some(tagger) = request.tags.then(|| predictor.tagger()).flatten() {
+        if let Some((tagger, known)) =
+            request.tags.then(|| predictor.tagger().zip(predictor.dictionaries())).flatten()
+        {
             for &index in &inner_words.added {
                 sentence.clear();
-                tagger.push(&draft.ids, draft.tokens.get(index), index, sentence);
+                known.words.push(&draft.ids, draft.tokens.get(index), index, sentence);
                 draft.tokens.tags[index] = UNTAGGED;
-                let lexicon = (predictor.index(), &predictor.stored.lexicon);
-                tagger.tag(lexicon, &draft.ids, sentence, &mut draft.tokens.tags);
+                tagger.tag(known, (&draft.ids, sentence), tag_search, &mut draft.tokens.tags);
             }
         }
     }
@@ -412,13 +439,7 @@ impl Segmenter {
                 words.finish(piece, &mut scratch.search);
                 scratch.verdict.winners.clone_from(&scratch.search.found);
             }
-            self.tags.assign(
-                &self.predictor,
-                piece,
-                &mut scratch.draft,
-                &mut scratch.sentence,
-                |_, _| {},
-            );
+            self.tag_and_join_names(Piece { text: piece, matched: &[] }, (true, false), scratch);
             self.add_user_tags(piece, scratch);
             scratch.draft.tokens.ends[count - 1] = own[count - 1] - start;
             tokens.append(&scratch.draft.tokens, start)?;

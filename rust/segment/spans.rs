@@ -78,15 +78,17 @@ impl Spans {
 
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Range<usize>) -> bool) {
-        let mut count = 0;
-        for index in 0..self.len() {
+        let (len, mut count) = (self.len(), 0);
+        let (starts, ends, tags) =
+            (&mut self.starts[..len], &mut self.ends[..], &mut self.tags[..]);
+        for index in 0..len {
             // Each is copied down, and overwritten if it is not to be kept: there is no branch.
-            let kept = keep(self.get(index));
-            (self.starts[count], self.ends[count]) = (self.starts[index], self.ends[index]);
-            if !self.tags.is_empty() {
-                self.tags[count] = self.tags[index];
+            let (start, end) = (starts[index], ends[index]);
+            (starts[count], ends[count]) = (start, end);
+            if !tags.is_empty() {
+                tags[count] = tags[index];
             }
-            count += usize::from(kept);
+            count += usize::from(keep(start as usize..end as usize));
         }
         self.truncate(count);
     }

@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 
 use super::draft::Draft;
+use super::spans::Spans;
 use crate::error::{Result, ensure};
 use crate::model::names::NAME_TAGS;
 use crate::model::{PUNCTUATION_TAGS, StoredModel};
-use crate::predict::{Predictor, Sentence, Tagger, UNTAGGED};
+use crate::predict::{KnownWords, Sentence, UNTAGGED};
 use crate::rules::Shape;
 
 const MAX_TAGS: usize = 4096;
@@ -90,7 +91,7 @@ impl Tags {
     /// The tag for a word that the name finder has put in no name.
     #[inline]
     pub fn outside_names(&self, tag: u16) -> u16 {
-        if self.is_of_a_name(tag) { self.noun.unwrap_or(tag) } else { tag }
+        std::hint::select_unpredictable(self.is_of_a_name(tag), self.noun.unwrap_or(tag), tag)
     }
 
     /// The tag for a name of some kind, or for a term.
@@ -111,60 +112,50 @@ impl Tags {
         Ok(self.add(name))
     }
 
-    /// Tag the draft's tokens: by their shape where that settles it, and otherwise by the model. A
-    /// joint model has left its tags there already. `after_line` sees each line that a tagger has done.
+    /// Tag those of the draft's tokens whose shape settles it. The rest are [`UNTAGGED`], unless a joint
+    /// model has left its tags there. Returns whether some are.
     #[inline]
-    pub fn assign(
-        &self,
-        predictor: &Predictor,
-        text: &[u32],
-        draft: &mut Draft,
-        sentence: &mut Sentence,
-        after_line: impl FnMut(&mut Sentence, &[u16]),
-    ) {
-        let Draft { marks, tokens, .. } = draft;
-        let mut tags = std::mem::take(&mut tokens.tags);
-        let by_shape = tokens.iter().map(|token| self.by_shape[marks.shape_of(token) as usize]);
-        match predictor.tagger() {
-            None => {
-                let settled = tags.iter_mut().zip(by_shape).filter(|&(_, tag)| tag != UNTAGGED);
-                settled.for_each(|(own, tag)| *own = tag);
-            }
-            Some(tagger) => {
-                tags.clear();
-                tags.extend(by_shape);
-                if tags.contains(&UNTAGGED) {
-                    tag_lines(predictor, tagger, text, draft, sentence, &mut tags, after_line);
-                }
-            }
+    pub fn assign_by_shape(&self, is_joint: bool, Draft { marks, tokens, .. }: &mut Draft) -> bool {
+        let Spans { starts, ends, tags } = tokens;
+        let shapes = starts
+            .iter()
+            .zip(ends)
+            .map(|(&start, end)| marks.shape_of(start as usize..*end as usize));
+        let by_shape = shapes.map(|shape| self.by_shape[shape as usize]);
+        if is_joint {
+            let settled = tags.iter_mut().zip(by_shape).filter(|&(_, tag)| tag != UNTAGGED);
+            settled.for_each(|(own, tag)| *own = tag);
+            return false;
         }
-        draft.tokens.tags = tags;
+        let mut any = false;
+        tags.clear();
+        tags.extend(by_shape.inspect(|&tag| any |= tag == UNTAGGED));
+        any
     }
 }
 
-/// The tagger sees each line as a sentence, and no whitespace.
-#[inline]
-fn tag_lines(
-    predictor: &Predictor,
-    tagger: &Tagger,
+/// The tagger and the name finder see each line as a sentence, and no whitespace. `visit` gets each
+/// with the tokens' tags.
+#[inline(always)]
+pub fn each_sentence(
+    known: &KnownWords,
     text: &[u32],
-    Draft { marks, ids, tokens, .. }: &Draft,
+    Draft { marks, ids, tokens: Spans { starts, ends, tags }, .. }: &mut Draft,
     sentence: &mut Sentence,
-    tags: &mut [u16],
-    mut after_line: impl FnMut(&mut Sentence, &[u16]),
+    mut visit: impl FnMut(&[u16], &mut Sentence, &mut [u16]),
 ) {
-    let lexicon = (predictor.index(), &predictor.stored.lexicon);
-    let mut tokens = tokens.iter().enumerate();
-    while tokens.len() > 0 {
+    let (traits, mut next) = (marks.traits(), 0);
+    while next < ends.len() {
         sentence.clear();
-        for (index, token) in tokens.by_ref() {
-            if marks.shape_of(token.clone()) != Shape::Space {
-                tagger.push(ids, token, index, sentence);
+        for (&start, &end) in starts[next..].iter().zip(&ends[next..]) {
+            let token = start as usize..end as usize;
+            next += 1;
+            if !traits[token.start].is_space() || marks.shape_of(token.clone()) != Shape::Space {
+                known.push(ids, token, next - 1, sentence);
             } else if text[token].contains(&u32::from('\n')) {
                 break;
             }
         }
-        tagger.tag(lexicon, ids, sentence, tags);
-        after_line(sentence, tags);
+        visit(ids, sentence, tags);
     }
 }

@@ -152,6 +152,12 @@ impl UserWords {
         Ok(())
     }
 
+    /// Whether some entry is more than preferred.
+    #[inline]
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
     /// The entries that fold to one word, from the latest back.
     fn variants(&self, latest: u32) -> impl Iterator<Item = &Entry> {
         let earlier =

@@ -4,6 +4,7 @@ pub mod class;
 mod code_points;
 mod decode;
 pub mod fold;
+pub mod keys;
 mod traits;
 pub mod vocabulary;
 

@@ -3,94 +3,100 @@
 use foldhash::HashMap;
 
 use super::corpus::{NameData, Sentence};
+use super::settings::Settings;
 use super::weights;
 use super::word_examples::WordExamples;
 use crate::error::{Result, ensure};
 use crate::lattice::{S, position};
-use crate::lexicon::{PhraseIndex, PhraseSearch, Phrases};
-use crate::model::names::{
-    NAME_SET, NAME_TAGS, Rows, StoredNames, labels_in_phrases, mark_phrases,
-};
-use crate::model::network::{Activation, Shape, Table};
+use crate::lexicon::{PhraseIndex, PhraseSearch, PhraseWord, Phrases};
+use crate::model::names::{NAME_SET, NAME_TAGS, Rows, StoredNames, mark_phrases};
+use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
 use crate::model::tagger::{
-    FIRST_CHARACTER, LAST_CHARACTER, LENGTH, RESERVED, UNKNOWN, WORD, length_row,
+    FIRST_CHARACTER, LAST_CHARACTER, LENGTH, RESERVED, UNKNOWN, WINDOWS, WORD, length_row,
 };
 use crate::model::{StoredModel, StoredTagger};
 
 /// A word is taken never to be in a name if it has been in one less than once in so many uses.
-const PLAIN_USES: u32 = 150;
+const PLAIN_USES: i64 = 150;
+/// It is taken for a function word if it has been one over so many times as often as not.
+const CONTENT_VOTES: i64 = 3;
+
+/// The parts of speech that are in no listed phrase, in People's Daily, the Chinese Treebank and
+/// Universal Dependencies: punctuation and function words.
+const NOT_IN_PHRASES: [&str; 19] = [
+    "w", "u", "p", "c", "y", "e", "r", "PU", "DEG", "DEC", "AS", "P", "CC", "PN", "PUNCT", "PART",
+    "ADP", "CCONJ", "PRON",
+];
 
 fn shape(
     tagger: &StoredTagger,
-    labels: usize,
     phrases: &Phrases,
+    settings: &Settings,
     earlier: Option<&Shape>,
 ) -> Shape {
     let rows = |table: usize| tagger.network.shape.tables[table].rows;
-    let table = |rows, dimension, window| Table { rows, dimension, window };
-    let tables = [
-        table(rows(WORD), 16, 5),
-        table(rows(FIRST_CHARACTER), 16, 1),
-        table(rows(LAST_CHARACTER), 16, 3),
-        table(rows(LENGTH), 4, 1),
-        table(usize::from(RESERVED) + labels, 12, 7),
-        table(usize::from(RESERVED) + 4 * usize::from(phrases.highest_class()), 12, 3),
+    let sizes = [
+        (rows(WORD), 16),
+        (rows(FIRST_CHARACTER), 16),
+        (rows(LAST_CHARACTER), 16),
+        (rows(LENGTH), 4),
+        (usize::from(RESERVED) + 4 * usize::from(phrases.highest_class()), 12),
     ];
+    let tables = sizes.into_iter().zip(WINDOWS).map(|((rows, dimension), window)| Table {
+        rows,
+        dimension,
+        window,
+    });
     match earlier {
-        Some(earlier) => earlier.with_rows(tables.iter().map(|table| table.rows)),
+        Some(earlier) => earlier.with_rows(tables.map(|table| table.rows)),
         None => Shape {
-            tables: tables.into(),
+            tables: tables.collect(),
             match_rows: 0,
-            hidden: 64,
+            hidden: settings.hidden,
             activation: Activation::Relu,
             outputs: NAME_SET.tags(),
-            transitions: NAME_SET.transitions(),
+            transitions: 0,
         },
     }
 }
 
-/// Gives words the rows that the compiled name finder will.
-struct Features<'a> {
-    model: &'a StoredModel,
-    words: HashMap<&'a [u32], u16>,
-    characters: HashMap<u32, u16>,
-    in_phrases: Vec<bool>,
-    phrases: &'a Phrases,
-    index: PhraseIndex,
+/// Each word's rows as the compiled name finder will find them, with no phrase marked yet.
+fn word_rows(model: &StoredModel, tagger: &StoredTagger, sentences: &[Sentence]) -> Vec<Vec<Rows>> {
+    let words: HashMap<_, _> = tagger.entries().map(|entry| (entry.word, entry.row)).collect();
+    let characters: HashMap<_, _> = tagger.characters.iter().zip(RESERVED..=u16::MAX).collect();
+    let of_sentence = |sentence: &Sentence| {
+        let folded: Vec<u32> =
+            sentence.text.iter().map(|&code| model.vocabulary.fold(code)).collect();
+        let of_word = |word: &[u32]| {
+            let edge = |at: usize| characters.get(&word[at]).copied().unwrap_or(UNKNOWN);
+            let own = words.get(word).copied().unwrap_or(UNKNOWN);
+            [own, edge(0), edge(word.len() - 1), length_row(word.len()), UNKNOWN]
+        };
+        sentence.spans().map(|span| of_word(&folded[span])).collect()
+    };
+    sentences.iter().map(of_sentence).collect()
 }
 
-impl<'a> Features<'a> {
-    fn new(model: &'a StoredModel, tagger: &'a StoredTagger, phrases: &'a Phrases) -> Self {
-        Self {
-            model,
-            words: tagger.entries().map(|entry| (entry.word, entry.row)).collect(),
-            characters: tagger.characters.iter().copied().zip(RESERVED..=u16::MAX).collect(),
-            in_phrases: labels_in_phrases(&model.labels),
-            phrases,
-            index: PhraseIndex::new(phrases),
-        }
+/// By a word's row, whether it is mostly punctuation or a function word. One that has not been met
+/// is what it was `earlier`.
+fn function_words(
+    model: &StoredModel,
+    sentences: &[Sentence],
+    rows: &[Vec<Rows>],
+    earlier: &[u16],
+) -> Vec<bool> {
+    let votes: Vec<i64> = model
+        .labels
+        .iter()
+        .map(|label| if NOT_IN_PHRASES.contains(&&label[..]) { 1 } else { -CONTENT_VOTES })
+        .collect();
+    let mut totals = vec![0; MAX_ROWS];
+    earlier.iter().for_each(|&row| totals[usize::from(row)] = 1);
+    let labels = sentences.iter().flat_map(|sentence| &sentence.labels);
+    for (rows, &label) in rows.iter().flatten().zip(labels) {
+        totals[usize::from(rows[WORD])] += votes[usize::from(label)];
     }
-
-    fn rows(&self, sentence: &Sentence, search: &mut PhraseSearch) -> Vec<Rows> {
-        let folded: Vec<u32> =
-            sentence.text.iter().map(|&code| self.model.vocabulary.fold(code)).collect();
-        search.clear();
-        let mut before_in_phrases = false;
-        let word_rows = |(span, &label): (std::ops::Range<usize>, &u16)| {
-            let (word, in_phrases) = (&folded[span.clone()], self.in_phrases[usize::from(label)]);
-            search.push(
-                &sentence.text[span],
-                in_phrases & std::mem::replace(&mut before_in_phrases, in_phrases),
-            );
-            let edge = |at: usize| self.characters.get(&word[at]).copied().unwrap_or(UNKNOWN);
-            let own = self.words.get(word).copied().unwrap_or(UNKNOWN);
-            [own, edge(0), edge(word.len() - 1), length_row(word.len()), RESERVED + label, UNKNOWN]
-        };
-        let mut rows: Vec<_> = sentence.spans().zip(&sentence.labels).map(word_rows).collect();
-        self.index.find(self.phrases, search);
-        mark_phrases(search, &mut rows);
-        rows
-    }
+    totals.into_iter().map(|total| total > 0).collect()
 }
 
 /// Each word's tag: its position in a name of some kind, or outside any.
@@ -117,7 +123,7 @@ fn name_tags(sentence: &Sentence) -> Result<Vec<u16>> {
 pub fn prepare(
     model: &StoredModel,
     data: &NameData,
-    seed: u64,
+    settings: &Settings,
 ) -> Result<(StoredNames, WordExamples)> {
     let Some(tagger) = &model.tagger else {
         return Err(crate::Error::Input(
@@ -129,31 +135,43 @@ pub fn prepare(
     let classes_fit = data.phrases.iter().all(|(_, listing)| listing.class <= Phrases::MAX_CLASS);
     ensure!(classes_fit, Input, "a listed name has a class over {}", Phrases::MAX_CLASS);
     phrases.extend(data.phrases.iter().map(|(text, listing)| (&text[..], *listing)));
-    let shape =
-        shape(tagger, model.labels.len(), &phrases, earlier.map(|names| &names.network.shape));
+    let shape = shape(tagger, &phrases, settings, earlier.map(|names| &names.network.shape));
 
-    let (features, mut search) = (Features::new(model, tagger, &phrases), PhraseSearch::default());
+    let mut all_rows = word_rows(model, tagger, &data.sentences);
+    let function_rows = earlier.map_or(&[][..], |names| &names.function_rows);
+    let is_function = function_words(model, &data.sentences, &all_rows, function_rows);
+    let (index, mut search) = (PhraseIndex::new(&phrases), PhraseSearch::default());
+    let shared: foldhash::HashSet<u16> = tagger.shared_rows().collect();
     let mut examples = WordExamples::new(shape.tables.clone());
     // Per row, a word's uses outside names, less a penalty for each use in one.
     let mut plainness = vec![0_i64; shape.tables[WORD].rows];
     for &row in earlier.iter().flat_map(|names| &names.plain_rows) {
-        plainness.get_mut(usize::from(row)).into_iter().for_each(|own| *own = PLAIN_USES.into());
+        plainness.get_mut(usize::from(row)).into_iter().for_each(|own| *own = PLAIN_USES);
     }
-    for sentence in &data.sentences {
-        let (rows, tags) = (features.rows(sentence, &mut search), name_tags(sentence)?);
+    for (sentence, rows) in data.sentences.iter().zip(&mut all_rows) {
+        let in_phrases =
+            |word: usize| rows.get(word).is_some_and(|rows| !is_function[usize::from(rows[WORD])]);
+        search.words.clear();
+        search.words.extend(sentence.spans().enumerate().map(|(word, span)| PhraseWord {
+            start: span.start as u32,
+            end: span.end as u32,
+            joins: in_phrases(word) && in_phrases(word.wrapping_sub(1)),
+            alone: shared.contains(&rows[word][WORD]),
+        }));
+        index.find(&phrases, &sentence.text, &mut search);
+        mark_phrases(&search, rows);
+        let tags = name_tags(sentence)?;
         for (rows, &tag) in rows.iter().zip(&tags) {
             plainness[usize::from(rows[WORD])] +=
-                if usize::from(tag) == S { 1 } else { -i64::from(PLAIN_USES) };
+                if usize::from(tag) == S { 1 } else { -PLAIN_USES };
         }
-        examples.add_line(&tags, rows.as_flattened(), |tag| usize::from(tag) == S);
+        examples.add_line(&tags, rows.as_flattened());
     }
-    let is_shared = |row: &u16| *row < RESERVED || tagger.rare_rows.contains(row);
-    let plain = (0..=u16::MAX)
-        .zip(plainness)
-        .filter(|&(_, plainness)| plainness >= i64::from(PLAIN_USES) / 2);
-    let plain_rows = plain.map(|(row, _)| row).filter(|row| !is_shared(row)).collect();
+    let plain = (0..=u16::MAX).zip(plainness).filter(|&(_, plainness)| plainness >= PLAIN_USES / 2);
+    let plain_rows = plain.map(|(row, _)| row).filter(|row| !shared.contains(row)).collect();
 
-    let mut network = weights::random(shape, seed)?;
+    let mut network = weights::random(shape, settings.seed)?;
     earlier.inspect(|earlier| weights::inherit(&mut network, &earlier.network));
-    Ok((StoredNames { network, phrases, plain_rows }, examples))
+    let function_rows = (0..=u16::MAX).filter(|&row| is_function[usize::from(row)]).collect();
+    Ok((StoredNames { network, phrases, plain_rows, function_rows }, examples))
 }

@@ -138,21 +138,20 @@ impl Settings {
         }
     }
 
-    /// The settings for the word tagger of a `pos` model.
-    pub(super) fn for_tagger(&self) -> Self {
+    /// The settings for the word tagger and the name finder of a `pos` model. They are as narrow as
+    /// its segmenter, and a narrow network has no units to spare for dropout.
+    pub(super) fn for_words(&self) -> Self {
+        let usual = Self::fast(Task::Pos);
+        let is_narrow = self.hidden < usual.hidden;
         Self {
             epochs: self.epochs,
-            batch: self.batch.max(Self::fast(Task::Pos).batch),
+            batch: self.batch.max(usual.batch),
             seed: self.seed,
-            hidden_dropout: 0.1,
-            weight_decay: 0.15,
-            ..Self::fast(Task::Pos)
+            hidden: self.hidden.clamp(usual.hidden / 2, usual.hidden),
+            hidden_dropout: if is_narrow { 0.0 } else { 0.1 },
+            weight_decay: if is_narrow { 0.05 } else { 0.15 },
+            ..usual
         }
-    }
-
-    /// The settings for the name finder.
-    pub(super) fn for_names(&self) -> Self {
-        Self { algorithm: Algorithm::Sll, ..self.for_tagger() }
     }
 
     pub(super) fn validate(&self) -> Result<()> {

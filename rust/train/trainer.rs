@@ -206,14 +206,9 @@ impl Trainer {
             (&sentences, gold),
             labels.len(),
             &lists,
-            self.settings.seed,
+            &self.settings.for_words(),
         )?;
-        self.start(
-            self.settings.for_tagger(),
-            self.kept.tagger.is_some(),
-            &tagger.network,
-            examples,
-        )?;
+        self.start(self.kept.tagger.is_some(), &tagger.network, examples)?;
         (self.kept.tagger, self.kept.labels, self.stage) = (Some(tagger), labels, Stage::Tagger);
         Ok(true)
     }
@@ -233,20 +228,15 @@ impl Trainer {
             "the name finder needs one of the model's tags on every word"
         );
         ensure!(data.sentences.iter().any(|s| !s.ends.is_empty()), Input, "the corpus is empty");
-        let (names, examples) = names::prepare(&self.kept, data, self.settings.seed)?;
-        self.start(self.settings.for_names(), self.kept.names.is_some(), &names.network, examples)?;
+        let (names, examples) = names::prepare(&self.kept, data, &self.settings.for_words())?;
+        self.start(self.kept.names.is_some(), &names.network, examples)?;
         (self.kept.names, self.stage) = (Some(names), Stage::Names);
         Ok(())
     }
 
     /// Start on a network over words. One that is only being tuned takes no larger steps than the first.
-    fn start(
-        &mut self,
-        mut settings: Settings,
-        tuning: bool,
-        network: &Network,
-        examples: WordExamples,
-    ) -> Result<()> {
+    fn start(&mut self, tuning: bool, network: &Network, examples: WordExamples) -> Result<()> {
+        let mut settings = self.settings.for_words();
         if tuning {
             settings.learning_rate = settings.learning_rate.min(self.settings.learning_rate);
         }

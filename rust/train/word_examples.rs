@@ -25,8 +25,8 @@ impl WordExamples {
         Self { tables, rows: Vec::new(), labels: Vec::new(), examples: Vec::new() }
     }
 
-    /// `rows` has each word's row in each table. An example ends only at a label that `may_end`.
-    pub fn add_line(&mut self, labels: &[u16], rows: &[u16], may_end: impl Fn(u16) -> bool) {
+    /// `rows` has each word's row in each table.
+    pub fn add_line(&mut self, labels: &[u16], rows: &[u16]) {
         let radius = self.tables.iter().map(|table| table.window / 2).max().unwrap_or(0);
         self.rows.extend(std::iter::repeat_n(BEFORE, radius * self.tables.len()));
         let mut start = self.labels.len() + radius;
@@ -35,9 +35,7 @@ impl WordExamples {
         self.rows.extend(rows);
         let end = self.labels.len();
         while start < end {
-            let stop = (start + EXAMPLE_WORDS..end)
-                .find(|&stop| may_end(self.labels[stop - 1]))
-                .unwrap_or(end);
+            let stop = end.min(start + EXAMPLE_WORDS);
             self.examples.push(std::mem::replace(&mut start, stop)..stop);
         }
         self.rows.extend(std::iter::repeat_n(AFTER, radius * self.tables.len()));

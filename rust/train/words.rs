@@ -5,12 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use super::corpus::Sentence;
+use super::settings::Settings;
 use super::sources::PARTS;
 use super::weights;
 use super::word_examples::WordExamples;
 use crate::error::Result;
 use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
-use crate::model::tagger::{AMBIGUOUS, LENGTHS, RESERVED, UNKNOWN, WORD, length_row, value_row};
+use crate::model::tagger::{
+    AMBIGUOUS, FIRST_CHARACTER, LAST_CHARACTER, LENGTH, LENGTHS, RESERVED, UNKNOWN, WINDOWS, WORD,
+    length_row, value_row,
+};
 use crate::model::{StoredModel, StoredTagger};
 
 /// A word needs this many occurrences to get a row of its own, and in a large corpus one in so many.
@@ -99,16 +103,16 @@ pub fn prepare(
     (sentences, gold): (&[Sentence], usize),
     labels: usize,
     sources: &[usize],
-    seed: u64,
+    settings: &Settings,
 ) -> Result<(StoredTagger, WordExamples)> {
     let mut builder = Builder::new(model, sentences, labels, sources);
     builder.collect_words(gold);
     builder.give_words_rows();
     let character_rows = builder.give_characters_rows();
-    let shape = builder.shape();
+    let shape = builder.shape(settings.hidden);
     let examples = builder.examples(&shape, &character_rows);
     builder.record_words();
-    Ok((builder.finish(shape, seed)?, examples))
+    Ok((builder.finish(shape, settings.seed)?, examples))
 }
 
 impl<'a> Builder<'a> {
@@ -218,17 +222,17 @@ impl<'a> Builder<'a> {
         rows
     }
 
-    fn shape(&self) -> Shape {
+    fn shape(&self, hidden: usize) -> Shape {
         let table = |rows, dimension, window| Table {
             rows: usize::from(RESERVED) + rows,
             dimension,
             window,
         };
         let own = [
-            table(self.word_rows - usize::from(RESERVED), 32, 5),
-            table(self.characters.len(), 16, 1),
-            table(self.characters.len(), 16, 3),
-            table(LENGTHS, 4, 1),
+            table(self.word_rows - usize::from(RESERVED), 32, WINDOWS[WORD]),
+            table(self.characters.len(), 16, WINDOWS[FIRST_CHARACTER]),
+            table(self.characters.len(), 16, WINDOWS[LAST_CHARACTER]),
+            table(LENGTHS, 4, WINDOWS[LENGTH]),
         ];
         let values = |&source: &usize| self.model.lexicon.sources[source].values.into();
         let tables =
@@ -236,14 +240,7 @@ impl<'a> Builder<'a> {
         let outputs = self.rare_rows.len();
         let Some(earlier) = self.model.tagger.as_ref().map(|tagger| &tagger.network.shape) else {
             let (tables, activation) = (tables.collect(), Activation::Relu);
-            return Shape {
-                tables,
-                match_rows: 0,
-                hidden: 64,
-                activation,
-                outputs,
-                transitions: 0,
-            };
+            return Shape { tables, match_rows: 0, hidden, activation, outputs, transitions: 0 };
         };
         Shape { outputs, ..earlier.with_rows(tables.map(|table| table.rows)) }
     }
@@ -274,7 +271,7 @@ impl<'a> Builder<'a> {
                         .map(|&source| value_row(word.values.map_or(0, |values| values[source]))),
                 );
             }
-            examples.add_line(&sentence.labels, &rows, |_| true);
+            examples.add_line(&sentence.labels, &rows);
         }
         examples
     }

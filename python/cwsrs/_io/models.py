@@ -6,7 +6,13 @@ import os
 
 from .._core import Model, ModelError
 
-BUNDLED = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "bundled.safetensors")
+
+def shipped(name: str) -> str:
+    """The path of one of the package's data files. Importing pathlib would slow a first cut."""
+    return os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", name)
+
+
+BUNDLED = shipped("bundled.safetensors")
 
 
 def load(path: str | os.PathLike[str], exact: bool = False) -> Model:

@@ -86,7 +86,7 @@ class Tokenizer:
 
     @property
     def fine_engine(self) -> Engine:
-        """The same words with no name finder, which is several times as fast."""
+        """The same words with no name finder, which is twice as fast."""
         if engine := self._fine:
             return engine
         with self.lock:
@@ -209,7 +209,7 @@ class Tokenizer:
     def _in_parallel(self, text: str, request: str) -> list[Any] | None:
         if len(text) < _SHORTEST_IN_PARALLEL:
             return None
-        found: list[Any] = self.engine.lists(iter([text]), self._threads, request, (), 0)[0]
+        found: list[Any] = self.engine.lists(iter([text]), self._threads, request, ())[0]
         return found
 
     def _tag(self, text: str) -> list[tuple[str, str]]:
@@ -261,9 +261,9 @@ class Tokenizer:
     ) -> Iterator[tuple[str, int, int]]:
         if not isinstance(unicode_sentence, str):
             raise ValueError("tokenize takes a str")
-        found = self.engine.tokenize(unicode_sentence, False, mode != "default", False, False, ())
+        found = (self._engine or self._start()).triples(unicode_sentence, mode != "default")
         if not self._parts:
-            yield from map(tuple, found)
+            yield from found
             return
         for word, start, _ in found:
             for part in self._divided(word):

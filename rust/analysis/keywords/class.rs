@@ -1,8 +1,8 @@
 //! The classes of word that matter to a keyword.
 
-use super::keys::LONGEST_KEY;
 use crate::text::class::{is_han, narrow};
 use crate::text::fold::for_matching;
+use crate::text::keys::LONGEST_KEY;
 use crate::text::{Traits, character};
 
 /// The most words in a phrase.

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::class::{Class, MOST_WORDS};
-use super::keys::Keys;
 use super::names::Names;
 use super::phrases::{Outline, Phrases};
 use super::ranking::{Context, Weights, roles};
@@ -16,6 +15,7 @@ use crate::error::Result;
 use crate::segment::{Request, Scratch, Segmenter, Spans};
 use crate::text::character;
 use crate::text::fold::for_matching;
+use crate::text::keys::Keys;
 
 /// How to find keywords. The default is phrases of any tags, by the shipped lists.
 #[derive(Clone, Debug, Default)]
@@ -162,7 +162,8 @@ impl Extractor {
         Stages { keys, words, .. }: &mut Stages,
     ) -> Result<()> {
         let tags = if tokens.0.tags.is_empty() { &[] } else { segmenter.tags() };
-        keys.read(text)?;
+        keys.reserve(text.len())?;
+        keys.read(text);
         look_up(&self.vocabulary, (text, keys), tokens, words)?;
         Names { vocabulary: &self.vocabulary, text, keys, tags }.join(words);
         if !self.tags.is_empty() {

@@ -8,7 +8,6 @@
 mod bundled;
 mod class;
 mod extractor;
-mod keys;
 mod names;
 mod phrases;
 mod ranking;

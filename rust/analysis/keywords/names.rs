@@ -10,9 +10,9 @@
 
 use super::class::Class::{self, *};
 use super::class::{LONGEST_WORD, TITLE_START, is_name_dot};
-use super::keys::Keys;
 use super::vocabulary::{Entry, Vocabulary};
 use super::words::Word;
+use crate::text::keys::Keys;
 use crate::text::{Traits, character};
 
 /// The most tokens in a title, and in the name of an organisation.

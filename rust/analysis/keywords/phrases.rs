@@ -5,10 +5,10 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::class::MOST_WORDS;
-use super::keys::Keys;
 use super::vocabulary::Role;
 use super::words::Word;
 use crate::error::Result;
+use crate::text::keys::Keys;
 use crate::text::{Traits, character};
 
 /// A longer line is not taken for a title.

@@ -1,10 +1,10 @@
 //! What is known of each word before a text is read: its class, its rarity and its weights.
 
 use super::class::{Class, TITLE_START, is_name_dot};
-use super::keys::key_of;
 use super::table::Table;
 use crate::error::{Error, Result, ensure};
 use crate::text::code_points;
+use crate::text::keys::key_of;
 
 /// Where a word stands, in a phrase or beside it. A word has a weight for each.
 #[derive(Clone, Copy, Debug)]

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::keys::Keys;
 use super::vocabulary::{Entry, Vocabulary};
 use crate::error::Result;
 use crate::segment::Spans;
+use crate::text::keys::Keys;
 
 #[derive(Clone, Copy, Default)]
 pub struct Word {

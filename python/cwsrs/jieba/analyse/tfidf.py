@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from ... import extraction
 from ..._core import Extractor
+from ..._io.models import shipped
 from ..._io.reading import StrPath, lines, read_stop_words
 from ...frequencies import Frequencies
 from .. import dt, posseg
@@ -144,7 +145,7 @@ class IDFLoader:
 
 
 def _shipped_counts() -> Frequencies:
-    documents, *rows = (line.split("\t") for _, line in lines(extraction.DATA / "frequencies.tsv"))
+    documents, *rows = (line.split("\t") for _, line in lines(shipped("frequencies.tsv")))
     return Frequencies({word: int(count) for word, count, _ in rows}, int(documents[0]))
 
 
