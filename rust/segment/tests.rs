@@ -30,6 +30,7 @@ fn wins(entry: &str, margin: f32) -> bool {
     predictor.score(&draft.ids, &draft.marks, &mut draft.lattice);
     predictor.set_join_margins(&[0.0, margin, -9.0, margin, -9.0, margin], &mut draft.lattice);
     draft.tokens.ends = vec![2, 4, 6];
+    draft.tokens.tile();
     words.add(&code_points(entry), None, Rule::Prefer).unwrap();
     words.start(&text, &mut search);
     words.finish(&text, &mut search);
