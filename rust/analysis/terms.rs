@@ -7,7 +7,7 @@ use super::units::{Kind, Unit, each_unit, kind_of};
 use crate::error::Result;
 use crate::lexicon::Standing;
 use crate::predict::Predictor;
-use crate::segment::{Request, Scratch, Segmenter, Spans, StopWords};
+use crate::segment::{Filler, Request, Scratch, Segmenter, Spans, StopWords};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -92,17 +92,17 @@ impl TermSettings {
         (words, own): (&Spans, Range<usize>),
         terms: &mut Spans,
     ) -> Result<()> {
+        let (each, ngrams) = (own.clone().map(|index| words.get(index)), 2 * text.len());
         terms.clear();
-        let most = own.len() + if self.ngrams { 2 * text.len() } else { 0 };
-        terms.starts.try_reserve(most)?;
-        terms.ends.try_reserve(most)?;
-        let each = own.clone().map(|index| words.get(index));
-        let add = |term: Range<usize>| terms.push(term, None);
         match (purpose, self.ngrams) {
-            (Purpose::Index, false) => terms.extend_from(words, own),
-            (Purpose::Index, true) => words_and_ngrams(text, each, segmenter.predictor(), add),
-            (Purpose::Query, false) => finest_words(text, each, add)?,
-            (Purpose::Query, true) => required_ngrams(text, add),
+            (Purpose::Index, false) => terms.extend_from(words, own)?,
+            (Purpose::Index, true) => terms.fill_with(own.len() + ngrams, |terms| {
+                words_and_ngrams(text, each, segmenter.predictor(), terms)
+            })?,
+            (Purpose::Query, false) => finest_words(text, each, terms)?,
+            (Purpose::Query, true) => {
+                terms.fill_with(text.len(), |terms| required_ngrams(text, terms))?
+            }
         }
         if let Some(stop_words) = &self.stop_words {
             terms.retain(|term| !stop_words.contains(&text[term]));
@@ -121,7 +121,7 @@ fn words_and_ngrams(
     text: &[u32],
     words: impl Iterator<Item = Range<usize>>,
     predictor: &Predictor,
-    mut add: impl FnMut(Range<usize>),
+    terms: &mut Filler,
 ) {
     // Nearly every word is left out here, so the loop below seldom has to guess a branch.
     let is_character = |code: u32| kind_of(code) == Some(Kind::Character);
@@ -135,46 +135,57 @@ fn words_and_ngrams(
         _ => true,
     });
     let mut waiting = words.next();
-    each_unit(text, |unit, partner| {
-        let pair = partner.map(|next| unit.span.start..next.span.end);
-        if waiting.as_ref().is_none_or(|word| word.start > unit.span.start) {
-            add(unit.span);
-            if let Some(pair) = pair {
-                add(pair);
-            }
-            return;
-        }
-        let of_characters =
-            partner.is_some_and(|next| [unit.kind, next.kind] == [Kind::Character; 2]);
-        let ngrams = [(Some(unit.span), unit.kind == Kind::Letters), (pair, of_characters)];
-        for (ngram, counts_twice) in ngrams.into_iter().filter_map(|(n, twice)| Some((n?, twice))) {
-            while let Some(word) = waiting.take_if(|w| (w.start, w.end) <= (ngram.start, ngram.end))
-            {
-                if word != ngram || counts_twice {
-                    add(word);
+    each_unit(
+        text,
+        #[inline(always)]
+        |unit, partner| {
+            let pair = partner.map(|next| unit.span.start..next.span.end);
+            if waiting.as_ref().is_none_or(|word| word.start > unit.span.start) {
+                terms.add(unit.span);
+                if let Some(pair) = pair {
+                    terms.add(pair);
                 }
-                waiting = words.next();
+                return;
             }
-            add(ngram);
-        }
-    });
-    waiting.into_iter().chain(words).for_each(add);
+            let of_characters =
+                partner.is_some_and(|next| [unit.kind, next.kind] == [Kind::Character; 2]);
+            let ngrams = [(Some(unit.span), unit.kind == Kind::Letters), (pair, of_characters)];
+            for (ngram, counts_twice) in
+                ngrams.into_iter().filter_map(|(n, twice)| Some((n?, twice)))
+            {
+                while let Some(word) =
+                    waiting.take_if(|w| (w.start, w.end) <= (ngram.start, ngram.end))
+                {
+                    if word != ngram || counts_twice {
+                        terms.add(word);
+                    }
+                    waiting = words.next();
+                }
+                terms.add(ngram);
+            }
+        },
+    );
+    waiting.into_iter().chain(words).for_each(|word| terms.add(word));
 }
 
 /// The pairs of units, and the units that are in none. A character is not paired with letters or
 /// digits here, since many writers put a space between them.
-fn required_ngrams(text: &[u32], mut add: impl FnMut(Range<usize>)) {
+fn required_ngrams(text: &[u32], terms: &mut Filler) {
     let is_character = |unit: &Unit| unit.kind == Kind::Character;
     let mut in_a_pair = false;
-    each_unit(text, |unit, partner| {
-        let partner = partner.filter(|next| is_character(&unit) == is_character(next));
-        match partner {
-            Some(next) => add(unit.span.start..next.span.end),
-            None if !in_a_pair => add(unit.span),
-            None => {}
-        }
-        in_a_pair = partner.is_some();
-    });
+    each_unit(
+        text,
+        #[inline(always)]
+        |unit, partner| {
+            let partner = partner.filter(|next| is_character(&unit) == is_character(next));
+            match partner {
+                Some(next) => terms.add(unit.span.start..next.span.end),
+                None if !in_a_pair => terms.add(unit.span),
+                None => {}
+            }
+            in_a_pair = partner.is_some();
+        },
+    );
 }
 
 /// The shortest words that make up the text. A document has those whether it has the longer words
@@ -182,7 +193,7 @@ fn required_ngrams(text: &[u32], mut add: impl FnMut(Range<usize>)) {
 fn finest_words(
     text: &[u32],
     words: impl DoubleEndedIterator<Item = Range<usize>>,
-    mut add: impl FnMut(Range<usize>),
+    terms: &mut Spans,
 ) -> Result<()> {
     // From each position, the end of the shortest word after which the rest can be made up too.
     // Whitespace and punctuation need no word.
@@ -202,13 +213,14 @@ fn finest_words(
             next[at] = at as u32 + 1;
         }
     }
-    let mut at = 0;
-    while at < text.len() {
-        let word = at..next[at] as usize;
-        at = word.end;
-        if word.len() > 1 || kind_of(text[word.start]).is_some() {
-            add(word);
+    terms.fill_with(text.len(), |terms| {
+        let mut at = 0;
+        while at < text.len() {
+            let word = at..next[at] as usize;
+            at = word.end;
+            if word.len() > 1 || kind_of(text[word.start]).is_some() {
+                terms.add(word);
+            }
         }
-    }
-    Ok(())
+    })
 }

@@ -30,7 +30,7 @@ fn fingerprint(hash: u64) -> u16 {
 
 /// The hash, scaled from 0..2⁶⁴ to 0..`len`.
 #[inline(always)]
-fn scaled(hash: u64, len: usize) -> usize {
+pub fn scaled(hash: u64, len: usize) -> usize {
     ((u128::from(hash) * len as u128) >> 64) as usize
 }
 

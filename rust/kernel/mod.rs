@@ -23,7 +23,7 @@ pub use bits::{Bits, push_positions, push_set_bits};
 pub use bytes::{Mask, Sixteen, find_first, first_position, positive};
 pub use dispatch::Kernel;
 pub use elementwise::AdamStep;
-pub use fingerprints::{Buckets, FingerprintTable};
+pub use fingerprints::{Buckets, FingerprintTable, scaled};
 pub use integer::{LANES, MAX_WINDOW, argmax};
 pub use matrix::{Matrix, copy_row};
 pub(crate) use ops::with_ops;

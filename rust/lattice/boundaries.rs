@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use wide::i32x4;
-
 use super::tags::{B, E, I, S, STARTS, TagSet};
 use crate::kernel::{Sixteen, positive, push_positions, push_set_bits};
 use crate::rules::Gap;
@@ -43,25 +41,6 @@ const IMPOSSIBLE: i64 = i64::MIN / 4;
 fn bonus_for_a_cut(gap: Gap) -> i64 {
     const CERTAIN: i64 = 1 << 36;
     [0, CERTAIN, -CERTAIN, -CERTAIN, -CERTAIN][gap as usize]
-}
-
-/// Add `bonus` to the score of each gap from 1 to `count` for each neighbour that is likely to be cut,
-/// since the two would make a word of one character. The scores go on for seven more.
-///
-/// Viterbi would weigh all gaps together, but a small bonus matters only to an unsure gap, and
-/// those seldom touch.
-#[inline]
-pub fn favour_singles(scores: &mut [i32], count: usize, bonus: i32) {
-    let four = |scores: &[i32], at: usize| {
-        i32x4::new(scores[at..at + 4].try_into().expect("there are four"))
-    };
-    let gain = |neighbours: i32x4| neighbours.simd_gt(i32x4::splat(-bonus)) & i32x4::splat(bonus);
-    let mut before = four(scores, 0);
-    for at in (1..count + 1).step_by(4) {
-        let raised = four(scores, at) + gain(before) + gain(four(scores, at + 1));
-        before = four(scores, at + 3);
-        scores[at..at + 4].copy_from_slice(&raised.to_array());
-    }
 }
 
 /// For a model that scores each gap by itself, the best path cuts every free gap whose score is above

@@ -8,7 +8,7 @@ mod tags;
 mod tests;
 mod viterbi;
 
-pub use boundaries::{BoundaryDecoder, Trace, decode_gaps, favour_singles};
+pub use boundaries::{BoundaryDecoder, Trace, decode_gaps};
 pub use likelihood::Likelihood;
 pub use names::{Name, NameDecoder, NameScores};
 pub use tags::{B, E, ENDS, I, S, STARTS, TagSet, position};

@@ -74,15 +74,6 @@ proptest! {
         prop_assert_eq!(ends, expected.map(|at| at as u32 + 10).collect::<Vec<_>>());
     }
 
-    #[test]
-    fn a_gap_gains_the_bonus_for_each_neighbour_that_is_likely_cut(scores in vec(-20..20, 9..30)) {
-        let (mut raised, count) = (scores.clone(), scores.len() - 8);
-        favour_singles(&mut raised, count, 5);
-        let gain = |neighbour: i32| if neighbour > -5 { 5 } else { 0 };
-        let expected = scores.windows(3).map(|three| gain(three[0]) + three[1] + gain(three[2]));
-        prop_assert!(expected.take(count).eq(raised[1..=count].iter().copied()));
-    }
-
     /// The wide scores would overflow any sum of exponentials outside log space.
     #[test]
     fn the_partition_function_and_its_gradient_match_brute_force(

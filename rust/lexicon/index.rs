@@ -2,14 +2,14 @@
 //! the user confirms them with [`Lexicon::find`].
 //!
 //! The tables are larger than the caches, so a lookup costs a wait for memory. A search hides it by
-//! going in [`Round`]s, one for each length: every pair of characters, then three wherever a longer
+//! going in rounds, one for each length: every pair of characters, then three wherever a longer
 //! string starts with the pair, and so on. A round asks for the buckets that the next will read, and
 //! the caller does arithmetic between the rounds.
 
 use std::array::from_fn;
 
 use super::stored::{LONGEST, Lexicon, MAX_CLASSES, Standing};
-use crate::kernel::{Bits, Buckets, FingerprintTable, Kernel, Ops, Simd, with_ops};
+use crate::kernel::{Buckets, FingerprintTable, Kernel, Ops, Simd, with_ops};
 
 /// The most positions that one search covers.
 pub const MAX_POSITIONS: usize = 256;
@@ -30,67 +30,67 @@ pub struct Index {
     standings: [Vec<Standing>; LONGEST],
 }
 
-/// The strings of one length that a search looks up, and then what it has found of them.
-pub struct Round {
-    count: usize,
-    starts: [u8; MAX_POSITIONS],
-    hashes: [u64; MAX_POSITIONS],
-    values: [u16; MAX_POSITIONS],
-    /// For 32 strings at a time, two bits each. The lower is set if the lexicon has the string.
-    hits: [u64; MAX_POSITIONS / 32],
+/// A string of the lexicon in a text.
+#[derive(Clone, Copy, Default)]
+pub struct Hit {
+    start: u8,
+    value: u16,
 }
 
-/// The state of a search for the lexicon's strings in a text.
-#[derive(Default)]
-pub struct Search {
-    /// By length, from 1. The last is never looked up.
-    rounds: [Round; LONGEST + 1],
-}
+impl Hit {
+    #[inline(always)]
+    pub fn start(self) -> usize {
+        self.start.into()
+    }
 
-impl Default for Round {
-    fn default() -> Self {
-        Self {
-            count: 0,
-            starts: from_fn(|at| at as u8),
-            hashes: [0; _],
-            values: [0; _],
-            hits: [0; _],
-        }
+    #[inline(always)]
+    pub fn class(self) -> usize {
+        class(self.value)
     }
 }
 
-impl Round {
-    /// Call `visit` with the start and the class of each string that was found, in order.
-    #[inline(always)]
-    pub fn for_each_hit(&self, mut visit: impl FnMut(usize, usize)) {
-        for (word, &bits) in self.hits.iter().enumerate().take(self.count.div_ceil(32)) {
-            for index in Bits(bits).map(|bit| 32 * word + bit % 64 / 2) {
-                visit(self.starts[index].into(), class(self.values[index]));
-            }
-        }
+/// The state of a search for the lexicon's strings in a text.
+pub struct Search {
+    /// How many strings the next round looks up.
+    count: usize,
+    /// The hash of each, with its start in the lowest byte, which no table reads.
+    strings: [u64; MAX_POSITIONS],
+    /// By length, from 1: how many strings were found, and those in order.
+    hits: [(usize, [Hit; MAX_POSITIONS]); LONGEST],
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { count: 0, strings: [0; _], hits: [(0, [Hit::default(); _]); _] }
     }
 }
 
 impl Search {
     #[inline(always)]
-    pub fn round(&self, len: usize) -> &Round {
-        &self.rounds[len - 1]
+    pub fn hits(&self, len: usize) -> &[Hit] {
+        let (count, hits) = &self.hits[len - 1];
+        &hits[..*count]
     }
 }
 
 /// Asks for the buckets of a search's first round, a position at a time.
 pub struct Pairs<'a> {
     buckets: Buckets<'a>,
-    hashes: &'a mut [u64; MAX_POSITIONS],
+    strings: &'a mut [u64; MAX_POSITIONS],
 }
 
 impl Pairs<'_> {
     #[inline(always)]
     pub fn ask(&mut self, start: usize, pair: &[u16]) {
-        let hash = hash(pair);
-        self.hashes[start % MAX_POSITIONS] = hash;
-        self.buckets.prefetch(hash);
+        let string = with_start(hash(pair), start as u8);
+        self.strings[start % MAX_POSITIONS] = string;
+        self.buckets.prefetch(string);
     }
+}
+
+#[inline(always)]
+fn with_start(hash: u64, start: u8) -> u64 {
+    hash & !0xFF | u64::from(start)
 }
 
 #[inline(always)]
@@ -167,13 +167,8 @@ impl Index {
         }
     }
 
-    #[inline]
-    pub fn class(&self, string: &[u16]) -> Option<usize> {
-        self.class_with(Ops::SCALAR, string)
-    }
-
     #[inline(always)]
-    pub fn class_with<S: Simd>(&self, ops: Ops<S>, string: &[u16]) -> Option<usize> {
+    pub fn class<S: Simd>(&self, ops: Ops<S>, string: &[u16]) -> Option<usize> {
         let value =
             ops.look_up(self.tables.get(string.len().wrapping_sub(1))?.buckets(), hash(string));
         (value & IS_WHOLE != 0).then_some(class(value))
@@ -184,10 +179,25 @@ impl Index {
         &self.standings[len - 1]
     }
 
-    /// What these characters most likely are.
+    /// What these characters most likely are. It goes by way of their prefixes, as a search does, so
+    /// after one it reads only what is in cache.
     #[inline]
     pub fn standing(&self, string: &[u16]) -> Standing {
-        self.class(string).map_or(Standing::NoWord, |class| self.standings(string.len())[class])
+        let (pair, rest) = string.split_at(string.len().min(2));
+        let Some(tables) = self.tables.get(pair.len().wrapping_sub(1)..string.len()) else {
+            return Standing::NoWord;
+        };
+        let (mut hash, mut rest) = (hash(pair), rest.iter());
+        for table in tables {
+            match (Ops::SCALAR.look_up(table.buckets(), hash), rest.next()) {
+                (value, Some(&id)) if value & IS_PREFIX != 0 => hash = extend(hash, id),
+                (value, None) if value & IS_WHOLE != 0 => {
+                    return self.standings(string.len())[class(value)];
+                }
+                _ => break,
+            }
+        }
+        Standing::NoWord
     }
 
     /// Start to load what the first two rounds of a search might read.
@@ -203,18 +213,26 @@ impl Index {
     /// Start a search from `count` positions. The caller then asks for the pair at each.
     #[inline(always)]
     pub fn start<'a>(&'a self, count: usize, search: &'a mut Search) -> Pairs<'a> {
-        search.rounds[1].count = count.min(MAX_POSITIONS);
-        Pairs { buckets: self.tables[1].buckets(), hashes: &mut search.rounds[1].hashes }
+        search.count = count.min(MAX_POSITIONS);
+        Pairs { buckets: self.tables[1].buckets(), strings: &mut search.strings }
     }
 
-    /// Look up the single characters, if the lexicon has any.
+    /// Look up the single characters, if the lexicon has any. It comes before [`Self::find`].
     #[inline(always)]
-    pub fn find_singles<S: Simd>(&self, ops: Ops<S>, ids: &[u16], search: &mut Search) -> bool {
+    pub fn find_singles(&self, ids: &[u16], search: &mut Search) -> bool {
+        #[cold]
+        fn find(index: &Index, ids: &[u16], (count, hits): &mut (usize, [Hit; MAX_POSITIONS])) {
+            *count = 0;
+            for (&id, start) in ids.iter().zip(0..=u8::MAX) {
+                hits[*count] = Hit {
+                    start,
+                    value: Ops::SCALAR.look_up(index.tables[0].buckets(), hash(&[id])),
+                };
+                *count += usize::from(hits[*count].value != 0);
+            }
+        }
         if self.has_singles {
-            let [singles, pairs, .., unused] = &mut search.rounds;
-            singles.count = pairs.count;
-            singles.hashes.iter_mut().zip(ids).for_each(|(own, &id)| *own = hash(&[id]));
-            self.probe(ops, ids, 1, [singles, unused], drop);
+            find(self, &ids[..search.count], &mut search.hits[0]);
         }
         self.has_singles
     }
@@ -228,51 +246,30 @@ impl Index {
         ops: Ops<S>,
         ids: &[u16],
         len: usize,
-        search: &mut Search,
+        Search { count, strings, hits }: &mut Search,
         foresee: impl Fn(usize),
     ) -> bool {
-        let Ok([round, next]) = search.rounds.get_disjoint_mut([len - 1, len]) else {
-            return false;
-        };
-        self.probe(ops, ids, len, [round, next], foresee);
-        next.count > 0
-    }
-
-    /// Those of a round's strings that are prefixes, each with its next character, make the `next`.
-    #[inline(always)]
-    fn probe<S: Simd>(
-        &self,
-        ops: Ops<S>,
-        ids: &[u16],
-        len: usize,
-        [round, next]: [&mut Round; 2],
-        foresee: impl Fn(usize),
-    ) {
-        let (buckets, next_buckets) = (self.tables[len - 1].buckets(), self.tables[len].buckets());
-        // Plainly: for each string, look it up, and then `if it is whole { record it }` and `if it is
-        // a prefix { extend it }`. Neither test can be predicted, so both flags go into a bit set.
-        const WHOLE: u64 = u64::MAX / 3;
-        let (count, next_ids, mut next_count) = (round.count.min(MAX_POSITIONS), &ids[len..], 0);
-        for word in 0..count.div_ceil(32) {
-            let (own, mut flags) = (32 * word..count.min(32 * word + 32), 0_u64);
-            for (&hash, value) in
-                round.hashes[own.clone()].iter().zip(&mut round.values[own.clone()])
-            {
-                *value = ops.look_up(buckets, hash);
-                foresee(class(*value));
-                flags = (flags | u64::from(*value / IS_WHOLE)).rotate_right(2);
-            }
-            flags >>= (64 - 2 * own.len()) % 64;
-            round.hits[word] = flags & WHOLE;
-            for index in Bits(flags & !WHOLE).map(|bit| 32 * word + bit % 64 / 2) {
-                let (start, at) = (round.starts[index], next_count % MAX_POSITIONS);
-                let hash = extend(round.hashes[index], next_ids[usize::from(start)]);
-                next_buckets.prefetch(hash);
-                (next.starts[at], next.hashes[at]) = (start, hash);
-                next_count += 1;
-            }
+        let (buckets, (hit_count, hits)) = (self.tables[len - 1].buckets(), &mut hits[len - 1]);
+        // Plainly: `if it is whole { record it }` and `if it is a prefix { keep it }`. Neither test can
+        // be predicted, so each string is written to both lists, and overwritten if it fails.
+        let (mut whole, mut prefixes) = (0, 0);
+        for index in 0..MAX_POSITIONS.min(*count) {
+            let string = strings[index];
+            let value = ops.look_up(buckets, string);
+            foresee(class(value));
+            hits[whole % MAX_POSITIONS] = Hit { start: string as u8, value };
+            strings[prefixes % MAX_POSITIONS] = string;
+            whole += usize::from(value & IS_WHOLE != 0);
+            prefixes += usize::from(value & IS_PREFIX != 0);
         }
-        next.count = next_count;
+        (*hit_count, *count) = (whole, prefixes);
+        let (buckets, next_ids) = (self.tables[len].buckets(), &ids[len..]);
+        for string in strings.iter_mut().take(prefixes) {
+            let start = *string as u8;
+            *string = with_start(extend(*string, next_ids[usize::from(start)]), start);
+            buckets.prefetch(*string);
+        }
+        prefixes > 0
     }
 }
 
@@ -306,11 +303,12 @@ mod tests {
                 let (index, mut search) = (Index::new(&lexicon, kernel), Search::default());
                 let (mut pairs, mut found) = (index.start(count, &mut search), Vec::new());
                 (0..count).for_each(|start| pairs.ask(start, &ids[start..start + 2]));
-                let mut record = |len: usize, search: &Search| search.round(len).for_each_hit(|start, class| {
-                    assert_eq!(index.class(&ids[start..start + len]), Some(class));
+                let mut record = |len: usize, search: &Search| search.hits(len).iter().for_each(|hit| {
+                    let (start, class) = (hit.start(), hit.class());
+                    assert_eq!(index.class(Ops::SCALAR, &ids[start..start + len]), Some(class));
                     found.push((start..start + len, lexicon.values(len, class)));
                 });
-                if with_ops!(kernel, |ops| index.find_singles(ops, &ids, &mut search)) {
+                if index.find_singles(&ids, &mut search) {
                     record(1, &search);
                 }
                 for len in 2.. {

@@ -7,7 +7,7 @@ mod starts;
 mod stored;
 
 pub use confirmed::Confirmed;
-pub use index::{Index, MAX_POSITIONS, Round, Search, hash};
+pub use index::{Hit, Index, MAX_POSITIONS, Search, hash};
 pub use phrases::{Listing, PhraseIndex, PhraseSearch, PhraseWord, Phrases};
 pub use starts::WordStarts;
 pub use stored::{

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::kernel::prefetch;
+use crate::kernel::{Bits, prefetch, scaled};
 use crate::text::keys::{BASE, Keys, key_of};
 
 /// The most words that a phrase is looked for in.
 const MOST_WORDS: usize = 4;
-const FILTER_BITS: u32 = 16;
-const DIRECTORY_BITS: u32 = 17;
+/// How many phrases share a [`Cell`]. About one absent key in thirty then passes its filter.
+const LOAD: usize = 8;
 
 /// What the lists say of a phrase.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,12 +75,17 @@ pub struct PhraseMatch {
     pub listing: Listing,
 }
 
-pub struct PhraseIndex {
-    /// A Bloom filter, with all the bits of a key in one word. It is small enough to stay in cache,
-    /// and most lookups fail.
-    filter: Vec<u64>,
-    /// Where the entries with each value of the top bits start.
-    directory: Vec<u32>,
+/// Most lookups fail, and the phrases are far larger than the caches. So a lookup first reads a cell,
+/// which is chosen by the top of the key. One more cell follows those.
+pub struct PhraseIndex(Vec<Cell>);
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
+struct Cell {
+    /// A Bloom filter of its keys.
+    filter: u64,
+    /// Where they start among the phrases.
+    start: u32,
 }
 
 /// A word of a sentence.
@@ -89,6 +94,7 @@ pub struct PhraseWord {
     pub start: u32,
     pub end: u32,
     /// Whether a phrase may go on into it from the word before, which then ends at its start.
+    /// The first word has none.
     pub joins: bool,
     /// Whether to look for it as a phrase by itself.
     pub alone: bool,
@@ -100,8 +106,11 @@ pub struct PhraseSearch {
     pub words: Vec<PhraseWord>,
     /// From the first word's start on.
     keys: Keys,
-    /// A key, its first word and the end of its words. It only grows.
-    candidates: Vec<(u64, u32, u32)>,
+    /// Keys, each with its run of words: [`MOST_WORDS`] × the last one, plus how many come before that.
+    /// It only grows.
+    candidates: Vec<(u64, usize)>,
+    /// How many of those have passed their filters.
+    passed: usize,
     /// In order of start, and then of end.
     pub found: Vec<PhraseMatch>,
 }
@@ -121,88 +130,109 @@ impl PhraseSearch {
     }
 }
 
-fn top(key: u64, bits: u32) -> usize {
-    (key >> (64 - bits)) as usize
+/// A key's bits in a filter.
+#[inline(always)]
+fn filter_bits(key: u64) -> u64 {
+    let bit = |shift: u32| 1 << ((key >> shift) % 64);
+    bit(26) | bit(32) | bit(38)
 }
 
-/// A key's word in the filter, and its bits there.
-#[inline]
-fn filter_bits(key: u64) -> (usize, u64) {
-    let bit = |number: u32| 1 << (top(key, FILTER_BITS + 6 * number) % 64);
-    (top(key, FILTER_BITS), bit(1) | bit(2) | bit(3))
+/// The words of a run that is given as in [`PhraseSearch::candidates`].
+#[inline(always)]
+fn words_of(run: usize) -> Range<usize> {
+    (run / MOST_WORDS).wrapping_sub(run % MOST_WORDS)..run / MOST_WORDS + 1
 }
 
 impl PhraseIndex {
     pub fn new(phrases: &Phrases) -> Self {
-        let (mut filter, mut directory) =
-            (vec![0; 1 << FILTER_BITS], vec![0; (1 << DIRECTORY_BITS) + 1]);
-        for &entry in &phrases.0 {
-            let (word, bits) = filter_bits(entry);
-            filter[word] |= bits;
-            directory[top(entry, DIRECTORY_BITS) + 1] += 1;
+        let count = phrases.0.len() / LOAD + 1;
+        let mut cells = vec![Cell::default(); count + 1];
+        for key in phrases.0.iter().map(|&entry| Entry(entry).key()) {
+            cells[scaled(key, count)].filter |= filter_bits(key);
+            cells[scaled(key, count) + 1].start += 1;
         }
-        (1..directory.len()).for_each(|index| directory[index] += directory[index - 1]);
-        Self { filter, directory }
+        (1..cells.len()).for_each(|index| cells[index].start += cells[index - 1].start);
+        Self(cells)
     }
 
-    /// Find the phrases among the search's words, which are those of `text`.
+    /// Begin to find the phrases among the search's words, which are those of `text`. The memory that
+    /// [`Self::finish`] needs loads while the caller does other work.
     #[inline(always)]
-    pub fn find(&self, phrases: &Phrases, text: &[u32], search: &mut PhraseSearch) {
-        let PhraseSearch { words, keys, candidates, found } = search;
+    pub fn start(&self, phrases: &Phrases, text: &[u32], search: &mut PhraseSearch) {
+        let (count, mut passed) = (self.list_runs(text, search), 0);
+        let (cells, candidates) = (&self.0[..self.0.len() - 1], &mut search.candidates[..count]);
+        for index in 0..count {
+            // Each is copied down, and overwritten if it does not pass: there is no branch.
+            let (key, run) = candidates[index];
+            candidates[passed] = (key, run);
+            passed += usize::from(filter_bits(key) & !cells[scaled(key, cells.len())].filter == 0);
+        }
+        for &(key, _) in &candidates[..passed] {
+            let own = self.entries(phrases, key).as_ptr_range();
+            prefetch(own.start);
+            prefetch(own.end.wrapping_sub(1));
+        }
+        search.passed = passed;
+    }
+
+    #[inline(always)]
+    pub fn finish(
+        &self,
+        phrases: &Phrases,
+        PhraseSearch { candidates, passed, found, .. }: &mut PhraseSearch,
+    ) {
         found.clear();
-        let (Some(first), Some(last)) = (words.first(), words.last()) else { return };
-        let origin = first.start;
-        keys.read(&text[origin as usize..last.end as usize]);
-        if candidates.len() <= MOST_WORDS * words.len() {
-            candidates.resize(MOST_WORDS * words.len() + 1, (0, 0, 0));
-        }
-        let filter = &self.filter[..1 << FILTER_BITS];
-        // Neither the words nor the filter can be predicted, so each run of words is written down, and
-        // overwritten if it is not wanted. Those of one length are made from those of one less.
-        let (runs, mut count) = (&mut candidates[..], 0);
-        for (word, index) in words.iter().zip(0..) {
-            runs[count] = (0, index, index + 1);
-            count += usize::from(word.alone);
-        }
-        let mut shorter = count;
-        for (word, index) in words[1..].iter().zip(0..) {
-            runs[count] = (0, index, index + 2);
-            count += usize::from(word.joins);
-        }
-        while shorter < count {
-            let (_, first, end) = runs[shorter];
-            runs[count] = (0, first, end + 1);
-            let goes_on = words.get(end as usize).is_some_and(|next| next.joins);
-            count += usize::from(goes_on & (end - first < MOST_WORDS as u32));
-            shorter += 1;
-        }
-        let mut passed = 0;
-        for run in 0..count {
-            let (_, first, end) = runs[run];
-            let span = words[first as usize].start - origin..words[end as usize - 1].end - origin;
-            let key = mixed(keys.of(span.start as usize..span.end as usize));
-            let (slot, bits) = filter_bits(key);
-            runs[passed] = (key, first, end);
-            passed += usize::from(filter[slot] & bits == bits);
-        }
-        let count = passed;
-        let entries = |key: u64| {
-            let slot = top(key, DIRECTORY_BITS);
-            &phrases.0[self.directory[slot] as usize..self.directory[slot + 1] as usize]
-        };
-        // The cache misses of all of them overlap.
-        candidates[..count].iter().for_each(|&(key, ..)| prefetch(entries(key).as_ptr()));
-        for &(key, first, end) in &candidates[..count] {
-            if let Some(entry) =
-                entries(key).iter().map(|&entry| Entry(entry)).find(|entry| entry.key() == key)
-            {
-                found.push(PhraseMatch {
-                    words: first as usize..end as usize,
-                    listing: entry.listing(),
-                });
+        for &(key, run) in &candidates[..*passed] {
+            let mut own = self.entries(phrases, key).iter().map(|&entry| Entry(entry));
+            if let Some(entry) = own.find(|entry| entry.key() == key) {
+                found.push(PhraseMatch { words: words_of(run), listing: entry.listing() });
             }
         }
         found.sort_unstable_by_key(|found| (found.words.start, found.words.end));
+    }
+
+    /// Those of the key's cell.
+    #[inline(always)]
+    fn entries<'a>(&self, phrases: &'a Phrases, key: u64) -> &'a [u64] {
+        let cell = scaled(key, self.0.len() - 1);
+        &phrases.0[self.0[cell].start as usize..self.0[cell + 1].start as usize]
+    }
+
+    /// Make a candidate of each run of words that may be a phrase, and return how many there are.
+    #[inline(always)]
+    fn list_runs(
+        &self,
+        text: &[u32],
+        PhraseSearch { words, keys, candidates, .. }: &mut PhraseSearch,
+    ) -> usize {
+        const GROUP: usize = 64 / MOST_WORDS;
+        let (Some(first), Some(last)) = (words.first(), words.last()) else { return 0 };
+        let origin = first.start as usize;
+        keys.read(&text[origin..last.end as usize]);
+        if candidates.len() < MOST_WORDS * words.len() {
+            candidates.resize(MOST_WORDS * words.len(), (0, 0));
+        }
+        let (cells, words, candidates) =
+            (&self.0[..self.0.len() - 1], &words[..], &mut candidates[..]);
+        let (mut longer, mut count) = (0, 0);
+        for (group, some) in words.chunks(GROUP).enumerate() {
+            // No branch could guess which words join, so the runs go into a bit set.
+            let mut runs = 0;
+            for (word, shift) in some.iter().zip((0..).step_by(MOST_WORDS)) {
+                longer = ((longer | 1) << 1) % (1 << MOST_WORDS) * u64::from(word.joins);
+                runs |= (longer | u64::from(word.alone)) << shift;
+            }
+            for run in Bits(runs).map(|bit| 64 * group + bit) {
+                let own = words_of(run);
+                let span = words[own.start].start as usize - origin
+                    ..words[own.end - 1].end as usize - origin;
+                let key = mixed(keys.of(span));
+                prefetch(cells.as_ptr().wrapping_add(scaled(key, cells.len())));
+                candidates[count] = (key, run);
+                count += 1;
+            }
+        }
+        count
     }
 }
 
@@ -219,14 +249,16 @@ mod tests {
         let listed = listed.map(|(text, listing)| (code_points(text), listing));
         let (mut phrases, mut search) = (Phrases::default(), PhraseSearch::default());
         phrases.extend(listed.iter().map(|(text, listing)| (&text[..], *listing)));
-        let words = [(1, 2, true), (2, 3, true), (3, 5, true), (5, 6, false)];
+        let words = [(1, 2, false), (2, 3, true), (3, 5, true), (5, 6, false)];
         search.words.extend(words.map(|(start, end, joins)| PhraseWord {
             start,
             end,
             joins,
             alone: true,
         }));
-        PhraseIndex::new(&phrases).find(&phrases, &code_points(" 機器学习机"), &mut search);
+        let index = PhraseIndex::new(&phrases);
+        index.start(&phrases, &code_points(" 機器学习机"), &mut search);
+        index.finish(&phrases, &mut search);
         let both = Listing { class: 9, is_term: true };
         let expected = [
             PhraseMatch { words: 0..3, listing: term },

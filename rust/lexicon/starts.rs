@@ -30,10 +30,11 @@ impl WordStarts {
         let (listed, attested) = (&mut self.listed[first..], &mut self.attested[first..]);
         for len in 2..longest + 1 {
             let standings = index.standings(len);
-            search.round(len).for_each_hit(|start, class| {
-                listed[start] |= u8::from(standings[class] >= Standing::Listed) << len;
-                attested[start] |= u8::from(standings[class] == Standing::Attested) << len;
-            });
+            for hit in search.hits(len) {
+                let standing = standings[hit.class()];
+                listed[hit.start()] |= u8::from(standing >= Standing::Listed) << len;
+                attested[hit.start()] |= u8::from(standing == Standing::Attested) << len;
+            }
         }
     }
 

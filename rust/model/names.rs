@@ -1,11 +1,14 @@
 //! The stored name finder: a second window network over words, which reads listed phrases
 //! too, and needs no tags. It gives each word a position in a name of some kind, or outside any.
 
-use super::network::Network;
-use super::tagger::{OWN_TABLES, RESERVED, WINDOWS};
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::network::{Network, Shape};
+use super::tagger::{OWN_TABLES, RESERVED, StoredTagger, WINDOWS, WORD};
 use crate::error::{Result, ensure};
 use crate::lattice::{TagSet, position};
-use crate::lexicon::{PhraseSearch, Phrases};
+use crate::lexicon::{PhraseSearch, PhraseWord, Phrases};
 
 /// The tags of names: people, places, organisations and others. Label 0 is outside any name, and
 /// these follow.
@@ -30,18 +33,70 @@ pub struct StoredNames {
     pub function_rows: Vec<u16>,
 }
 
+/// What the name finder may do with the words that have some row.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(4))]
+pub struct Use {
+    pub in_names: bool,
+    pub in_phrases: bool,
+    /// Rare words share their rows, so the lists have something to add.
+    pub is_rare: bool,
+}
+
+/// How many rows the table of phrases needs for these classes.
+pub fn phrase_rows(highest_class: u8) -> usize {
+    usize::from(RESERVED) + 4 * usize::from(highest_class)
+}
+
+/// Start a search for phrases among these words. None goes on across whitespace.
+#[inline(always)]
+pub fn read_words(words: impl Iterator<Item = (Range<usize>, Use)>, search: &mut PhraseSearch) {
+    let mut open_end = u32::MAX;
+    search.words.clear();
+    search.words.extend(words.map(
+        #[inline(always)]
+        |(span, Use { in_phrases, is_rare, .. })| {
+            let (start, end) = (span.start as u32, span.end as u32);
+            let joins = in_phrases & (open_end == start);
+            open_end = select_unpredictable(in_phrases, end, u32::MAX);
+            PhraseWord { start, end, joins, alone: is_rare }
+        },
+    ));
+}
+
 /// Give each word that is in a listed phrase the row for its position in the longest.
 #[inline]
 pub fn mark_phrases(search: &PhraseSearch, rows: &mut [Rows]) {
     for found in search.longest(|found| found.listing.class > 0) {
-        let (first, len) = (RESERVED + 4 * u16::from(found.listing.class - 1), found.words.len());
+        let (first, len) = (phrase_rows(found.listing.class - 1), found.words.len());
         for (index, rows) in rows[found.words.clone()].iter_mut().enumerate() {
-            rows[PHRASE] = first + position(index, len) as u16;
+            rows[PHRASE] = (first + position(index, len)) as u16;
         }
     }
 }
 
 impl StoredNames {
+    /// The network's shape, but with every row that a word can have.
+    pub fn full_shape(&self, tagger: &StoredTagger) -> Shape {
+        let rows = tagger.network.shape.tables[..PHRASE].iter().map(|table| table.rows);
+        self.network.shape.with_rows(rows.chain([phrase_rows(Phrases::MAX_CLASS)]))
+    }
+
+    /// For each of the tagger's rows of words.
+    pub fn uses(&self, tagger: &StoredTagger) -> Vec<Use> {
+        let own_rows = self.network.shape.tables[WORD].rows;
+        let unlimited =
+            |row: usize| Use { in_names: true, in_phrases: true, is_rare: row >= own_rows };
+        let mut uses: Vec<Use> =
+            (0..tagger.network.shape.tables[WORD].rows).map(unlimited).collect();
+        let mut change =
+            |row: u16, change: fn(&mut Use)| uses.get_mut(usize::from(row)).map(change);
+        self.plain_rows.iter().for_each(|&row| _ = change(row, |own| own.in_names = false));
+        self.function_rows.iter().for_each(|&row| _ = change(row, |own| own.in_phrases = false));
+        tagger.shared_rows().for_each(|row| _ = change(row, |own| own.is_rare = true));
+        uses
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         self.network.validate()?;
         let shape = &self.network.shape;

@@ -207,21 +207,15 @@ impl Network {
     }
 
     /// Whether the scores of the four tags are a score for starting a word plus one for ending it,
-    /// with no transitions. But for [`Self::single_bonus`], a path's score is then a sum over its
-    /// cuts, and each gap is decided alone.
+    /// with no transitions. A path's score is then a sum over its cuts, and each gap is decided alone.
     pub fn scores_only_gaps(&self) -> bool {
         let rows: Vec<_> = self.output.chunks(self.shape.hidden).collect();
         let adds_up = |at: usize| rows[I][at] == 0.0 && rows[S][at] == rows[B][at] + rows[E][at];
         self.shape.outputs == 4
             && (0..self.shape.hidden).all(adds_up)
             && self.output_bias[I] == 0.0
-            && (0.0..=1.0).contains(&self.single_bonus())
+            && self.output_bias[S] == self.output_bias[B] + self.output_bias[E]
             && self.transitions.iter().all(|&score| score == 0.0)
-    }
-
-    /// What a word of one character gains, besides its two cuts.
-    pub fn single_bonus(&self) -> f32 {
-        self.output_bias[S] - (self.output_bias[B] + self.output_bias[E])
     }
 
     /// Make [`Self::scores_only_gaps`] true, keeping the margins of B and of E over I.

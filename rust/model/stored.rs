@@ -91,12 +91,10 @@ impl StoredModel {
             "a name finder needs a tagger"
         );
         // Small tensors can multiply out to huge tables.
-        let networks = [
-            Some(&self.network),
-            self.tagger.as_ref().map(|tagger| &tagger.network),
-            self.names.as_ref().map(|names| &names.network),
-        ];
-        let own = networks.into_iter().flatten().flat_map(|Network { shape, .. }| {
+        let tagger = self.tagger.as_ref();
+        let names = self.names.as_ref().zip(tagger).map(|(names, tagger)| names.full_shape(tagger));
+        let shapes = [Some(shape), tagger.map(|tagger| &tagger.network.shape), names.as_ref()];
+        let own = shapes.into_iter().flatten().flat_map(|shape| {
             shape.tables.iter().map(|table| table.rows * table.window * shape.hidden.max(32))
         });
         let matches = (1..=LONGEST)

@@ -5,15 +5,19 @@ use std::ops::Range;
 use crate::lexicon::PhraseWord;
 use crate::text::character;
 
-/// In characters. More in quotes is usually speech, and a longer title is a sentence.
-const LONGEST_TITLE: u32 = 12;
-const LONGEST_TERM: u32 = 4;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Enclosed {
     Title,
     Term,
 }
+
+/// An opening mark, its closing one, what they enclose, and the most characters that it has. More in
+/// quotes is usually speech, and a longer title is a sentence.
+const MARKS: [(char, char, Enclosed, u32); 3] = [
+    ('《', '》', Enclosed::Title, 12),
+    ('“', '”', Enclosed::Term, 4),
+    ('「', '」', Enclosed::Term, 4),
+];
 
 /// Call `visit` with the words between each pair of marks, if no whitespace is among them. A term
 /// has several words, and neither punctuation nor a function word.
@@ -25,11 +29,11 @@ pub fn each_enclosed(
 ) {
     let first = |word: &PhraseWord| character(text[word.start as usize]);
     for (index, opening) in words.iter().enumerate() {
-        let (closing, kind, longest) = match first(opening) {
-            '《' => ('》', Enclosed::Title, LONGEST_TITLE),
-            '“' => ('”', Enclosed::Term, LONGEST_TERM),
-            '「' => ('」', Enclosed::Term, LONGEST_TERM),
-            _ => continue,
+        let code = text[opening.start as usize];
+        let Some(&(_, closing, kind, longest)) =
+            MARKS.iter().find(|marks| code == u32::from(marks.0))
+        else {
+            continue;
         };
         let mut near = words[index..].windows(2).take_while(|pair| {
             pair[0].end == pair[1].start && pair[1].start - opening.end <= longest

@@ -4,12 +4,15 @@ use std::ops::Range;
 
 use super::enclosed::{Enclosed, each_enclosed};
 use super::windows::{WordNetwork, with_network};
-use super::words::{KnownWords, Sentence};
+use super::words::Sentence;
 use crate::kernel::{Aligned, Kernel, Ops, Simd};
 use crate::lattice::{Name, NameDecoder, NameScores, S};
-use crate::lexicon::{PhraseIndex, PhraseSearch, PhraseWord};
-use crate::model::names::{NAME_TAGS, PHRASE, Rows, StoredNames, TABLES, mark_phrases};
-use crate::model::tagger::{RADIUS, RESERVED, UNKNOWN, WORD};
+use crate::lexicon::{PhraseIndex, PhraseSearch, Phrases};
+use crate::model::names::{
+    NAME_TAGS, PHRASE, Rows, StoredNames, TABLES, Use, mark_phrases, read_words,
+};
+use crate::model::network::Shape;
+use crate::model::tagger::{FIRST_CHARACTER, LAST_CHARACTER, RADIUS, RESERVED, UNKNOWN, WORD};
 use crate::model::{Network, StoredTagger};
 
 /// The kind of a name that is no person, place or organisation.
@@ -17,19 +20,9 @@ const OTHER: usize = 3;
 
 pub struct NameFinder {
     network: WordNetwork<TABLES>,
-    /// By table, the row of every word that the network has none for: a copy of the unknown one.
-    last_rows: Rows,
     phrases: PhraseIndex,
     /// By a word's row.
-    uses: Box<[Use; 1 << 16]>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Use {
-    in_names: bool,
-    in_phrases: bool,
-    /// Rare words share their rows, so the lists have something to add.
-    is_rare: bool,
+    uses: Vec<Use>,
 }
 
 /// Some tokens that are one name or term.
@@ -49,12 +42,24 @@ pub struct NameSearch {
     decoder: NameDecoder,
 }
 
-/// A text, its ids, and per position whether no compound may go on across it, if some may not.
-pub type Text<'a> = (&'a [u32], &'a [u16], &'a [bool]);
+/// A text, and per position whether no compound may go on across it, if some may not.
+pub type Text<'a> = (&'a [u32], &'a [bool]);
+
+/// The same network with the larger tables of `shape`. The new rows are as the unknown one.
+fn grown(stored: &Network, shape: Shape) -> Network {
+    let embeddings = stored.embeddings.iter().zip(&shape.tables).map(|(own, table)| {
+        let mut all = Aligned::zeros(table.rows * table.dimension);
+        let (kept, added) = all.split_at_mut(own.len());
+        kept.copy_from_slice(own);
+        added.chunks_mut(table.dimension).for_each(|row| row.copy_from_slice(&own[..row.len()]));
+        all
+    });
+    Network { embeddings: embeddings.collect(), shape, ..stored.clone() }
+}
 
 /// The same network with [`NameScores`] as its outputs.
-fn against_outside(stored: &Network) -> Network {
-    let (mut network, hidden) = (stored.clone(), stored.shape.hidden);
+fn against_outside(mut network: Network) -> Network {
+    let hidden = network.shape.hidden;
     let tags =
         (0..4).flat_map(|position| (1..=NAME_TAGS.len()).map(move |label| 4 * label + position));
     let less_outside = |values: &[f32], size: usize| {
@@ -62,8 +67,8 @@ fn against_outside(stored: &Network) -> Network {
             |tag: usize| (0..size).map(move |at| values[tag * size + at] - values[S * size + at]);
         Aligned::copy_of(&tags.clone().flat_map(own).collect::<Vec<_>>())
     };
-    network.output = less_outside(&stored.output, hidden);
-    network.output_bias = less_outside(&stored.output_bias, 1);
+    network.output = less_outside(&network.output, hidden);
+    network.output_bias = less_outside(&network.output_bias, 1);
     network.shape.outputs = network.output_bias.len();
     network
 }
@@ -82,55 +87,48 @@ fn fits_among(names: &[Name], term: &Range<usize>) -> bool {
 
 impl NameFinder {
     pub fn new(stored: &StoredNames, tagger: &StoredTagger, kernel: Kernel) -> Self {
-        let mut uses = vec![Use { in_names: true, in_phrases: true, is_rare: false }; 1 << 16];
-        stored.plain_rows.iter().for_each(|&row| uses[usize::from(row)].in_names = false);
-        stored.function_rows.iter().for_each(|&row| uses[usize::from(row)].in_phrases = false);
-        let tables = &stored.network.shape.tables;
-        for (own, row) in uses.iter_mut().zip(0..=u16::MAX) {
-            own.is_rare = usize::from(row) >= tables[WORD].rows;
-        }
-        tagger.shared_rows().for_each(|row| uses[usize::from(row)].is_rare = true);
+        let network = against_outside(grown(&stored.network, stored.full_shape(tagger)));
         Self {
-            network: WordNetwork::new(&against_outside(&stored.network), kernel),
-            last_rows: std::array::from_fn(|table| {
-                tables[table].rows.try_into().unwrap_or(u16::MAX)
-            }),
+            network: WordNetwork::new(&network, kernel),
             phrases: PhraseIndex::new(&stored.phrases),
-            uses: uses.try_into().expect("the length is right"),
+            uses: stored.uses(tagger),
         }
     }
 
     /// Append the names and terms of a sentence, in order. None goes on across whitespace.
     pub fn find(
         &self,
-        known: (&KnownWords, &StoredNames),
-        text: Text,
+        stored: &StoredNames,
+        (text, barriers): Text,
         sentence: &mut Sentence,
         search: &mut NameSearch,
         compounds: &mut Vec<Compound>,
     ) {
-        let (words, barriers) = (sentence.words.len(), text.2);
-        if search.open.len() < words {
-            search.open.resize(words, 0);
+        if search.open.len() < sentence.words().len() {
+            search.open.resize(sentence.words().len(), 0);
         }
         with_network!(self.network, |ops, width| {
-            self.add_features(width, known, text, sentence, &mut search.phrases);
+            self.start_phrases(width, &stored.phrases, text, sentence, &mut search.phrases);
+            self.sum_words(ops, width, sentence, search);
+            self.phrases.finish(&stored.phrases, &mut search.phrases);
+            mark_phrases(&search.phrases, &mut sentence.parts().1[RADIUS..]);
             self.score(ops, width, sentence, barriers, search);
         });
 
-        let (first, names, words) = (compounds.len(), search.decoder.finish(), &sentence.words);
+        let (first, names, words) = (compounds.len(), search.decoder.finish(), sentence.words());
         let compound = |own: &Range<usize>, name: Option<usize>| Compound {
-            tokens: words[own.start].token()..words[own.end - 1].token() + 1,
+            tokens: words[own.start].token as usize..words[own.end - 1].token as usize + 1,
             name,
         };
         let is_unbarred = |own: &Range<usize>| {
-            words[own.start + 1..own.end]
-                .iter()
-                .all(|word| barriers.get(word.span().start) != Some(&true))
+            barriers.is_empty()
+                || words[own.start + 1..own.end]
+                    .iter()
+                    .all(|word| barriers.get(word.start as usize) != Some(&true))
         };
         let is_term = |own: &Range<usize>| is_unbarred(own) && fits_among(names, own);
         // Of two that have the same words, the one that is added first counts.
-        each_enclosed(text.0, &search.phrases.words, |own, kind| match kind {
+        each_enclosed(text, &search.phrases.words, |own, kind| match kind {
             Enclosed::Title if is_unbarred(&own) => compounds.push(compound(&own, Some(OTHER))),
             Enclosed::Term if is_term(&own) => compounds.push(compound(&own, None)),
             _ => {}
@@ -143,63 +141,96 @@ impl NameFinder {
         compounds[first..].sort_by_key(|compound| (compound.tokens.start, !compound.tokens.end));
     }
 
-    /// Find each word's rows, and the listed phrases.
+    /// Ask for the words' rows, and begin the search for listed phrases.
     #[inline(always)]
-    fn add_features(
+    fn start_phrases(
         &self,
         width: usize,
-        (known, stored): (&KnownWords, &StoredNames),
-        (text, ids, _): Text,
+        phrases: &Phrases,
+        text: &[u32],
         sentence: &mut Sentence,
-        phrases: &mut PhraseSearch,
+        search: &mut PhraseSearch,
     ) {
-        known.look_up(
-            ids,
-            sentence,
-            #[inline(always)]
-            |_, _, rows, _| {
-                *rows = std::array::from_fn(|table| rows[table].min(self.last_rows[table]));
-                self.network.prefetch(width, rows);
-            },
-        );
-        let (own_rows, mut open_end) =
-            (&mut sentence.rows[RADIUS..][..sentence.words.len()], u32::MAX);
-        phrases.words.clear();
-        phrases.words.extend(sentence.words.iter().zip(&*own_rows).map(|(word, rows)| {
-            let (start, end) = (word.span().start as u32, word.span().end as u32);
-            let Use { in_phrases, is_rare, .. } = self.uses[usize::from(rows[WORD])];
-            let joins = in_phrases & (open_end == start);
-            open_end = std::hint::select_unpredictable(in_phrases, end, u32::MAX);
-            PhraseWord { start, end, joins, alone: is_rare }
-        }));
-        self.phrases.find(&stored.phrases, text, phrases);
-        mark_phrases(phrases, own_rows);
+        let (words, rows) = sentence.parts();
+        let (rows, uses) = (&rows[RADIUS..], &self.uses[..]);
+        let prefetch_rows = self.network.prefetcher(width, [WORD, FIRST_CHARACTER, LAST_CHARACTER]);
+        for rows in &rows[..words.len()] {
+            prefetch_rows(rows);
+        }
+        let each =
+            words.iter().zip(rows).map(|(word, rows)| (word.span(), uses[usize::from(rows[WORD])]));
+        read_words(each, search);
+        self.phrases.start(phrases, text, search);
     }
 
-    /// Score the words that may be in a name, and pass them to the decoder.
+    /// The words whose rows pass the test. `open` is room for them.
+    #[inline(always)]
+    fn select<'a>(rows: &[Rows], open: &'a mut [u32], test: impl Fn(&Rows) -> bool) -> &'a [u32] {
+        let mut count = 0;
+        for (rows, word) in rows[RADIUS..rows.len() - RADIUS].iter().zip(0..) {
+            open[count] = word;
+            count += usize::from(test(rows));
+        }
+        &open[..count]
+    }
+
+    /// The hidden layers of the words that may be in a name, but for what phrases add. It fills the time
+    /// that those take to load.
+    #[inline(always)]
+    fn sum_words<Set: Simd>(
+        &self,
+        ops: Ops<Set>,
+        width: usize,
+        sentence: &mut Sentence,
+        NameSearch { open, units, .. }: &mut NameSearch,
+    ) {
+        let ((words, rows), uses) = (sentence.parts(), &self.uses[..]);
+        let (units, bias) =
+            (units.scratch((words.len() + 1) * width), &self.network.quantised.bias[..width]);
+        for &word in Self::select(rows, open, |rows| uses[usize::from(rows[WORD])].in_names) {
+            let (around, units) =
+                (&rows[word as usize..], &mut units[word as usize * width..][..width]);
+            self.network.add_rows(ops, around, |table, _| table != PHRASE, bias, units);
+        }
+    }
+
+    /// Score those words and the ones in longer phrases, and pass them to the decoder.
     #[inline(always)]
     fn score<Set: Simd>(
         &self,
         ops: Ops<Set>,
         width: usize,
-        Sentence { words, rows }: &Sentence,
+        sentence: &mut Sentence,
         barriers: &[bool],
         NameSearch { open, units, decoder, .. }: &mut NameSearch,
     ) {
-        let (network, units, mut count) = (&self.network.quantised, units.scratch(width), 0);
-        for (rows, word) in rows[RADIUS..][..words.len()].iter().zip(0..) {
-            let position = usize::from(rows[PHRASE].wrapping_sub(RESERVED)) % 4;
-            let in_a_longer_phrase = (rows[PHRASE] != UNKNOWN) & (position != S);
-            open[count] = word;
-            count += usize::from(self.uses[usize::from(rows[WORD])].in_names | in_a_longer_phrase);
-        }
+        let ((words, rows), network, uses) =
+            (sentence.parts(), &self.network.quantised, &self.uses[..]);
+        let (summed, units) = units[..(words.len() + 1) * width].split_at_mut(words.len() * width);
+        let (units, is_summed) =
+            (&mut units[..width], |rows: &Rows| uses[usize::from(rows[WORD])].in_names);
+        let in_a_longer_phrase = |rows: &Rows| {
+            (rows[PHRASE] != UNKNOWN) & (usize::from(rows[PHRASE].wrapping_sub(RESERVED)) % 4 != S)
+        };
         decoder.start();
-        for word in open[..count].iter().map(|&word| word as usize) {
-            let (mut scores, start) = (NameScores::default(), words[word].span().start);
-            self.network.hidden_layer(ops, (rows, word), &network.bias[..width], units);
+        for &word in Self::select(rows, open, |rows| is_summed(rows) | in_a_longer_phrase(rows)) {
+            let (word, mut scores) = (word as usize, NameScores::default());
+            let (around, summed) = (&rows[word..], &mut summed[word * width..][..width]);
+            if !is_summed(&around[RADIUS]) {
+                self.network.add_rows(
+                    ops,
+                    around,
+                    |table, _| table != PHRASE,
+                    &network.bias[..width],
+                    summed,
+                );
+            }
+            self.network.add_rows(ops, around, |table, _| table == PHRASE, summed, units);
+            network.activate(units);
             network.output.project(ops, units, &mut scores);
-            let touches = words[word.saturating_sub(1)].span().end == start;
-            decoder.push(word, touches & (barriers.get(start) != Some(&true)), &scores);
+            let start = words[word].start;
+            let touches = words[word.saturating_sub(1)].end == start;
+            decoder.push(word, touches & (barriers.get(start as usize) != Some(&true)), &scores);
         }
     }
 }

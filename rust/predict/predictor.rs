@@ -104,20 +104,17 @@ impl Predictor {
     pub fn dictionaries(&self) -> Option<Dictionaries<'_>> {
         let StoredModel { tagger, vocabulary, lexicon, .. } = &self.stored;
         let stored = tagger.as_ref()?;
-        let words = self
-            .words
-            .get_or_init(|| KnownWords::new(stored, vocabulary, self.stored.punctuation_label()));
+        let words = self.words.get_or_init(|| {
+            KnownWords::new(stored, vocabulary, self.stored.punctuation_label(), self.kernel())
+        });
         Some(Dictionaries { words, index: self.index(), lexicon })
     }
 
     #[inline]
-    pub fn tagger(&self) -> Option<&Tagger> {
+    pub fn tagger<'a>(&'a self, known: Dictionaries<'a>) -> Option<&'a Tagger> {
         let stored = self.stored.tagger.as_ref()?;
-        Some(
-            self.tagger.get_or_init(|| {
-                Tagger::new(stored, self.stored.punctuation_label(), self.kernel())
-            }),
-        )
+        let compile = || Tagger::new(stored, known, self.stored.punctuation_label(), self.kernel());
+        Some(self.tagger.get_or_init(compile))
     }
 
     #[inline]

@@ -125,7 +125,9 @@ impl OutputLayer {
     /// Every output at one position.
     #[inline(always)]
     pub fn project<S: Simd>(&self, ops: Ops<S>, units: &[i16], scores: &mut [[i32; 4]]) {
-        ops.project(units, &self.weights, self.bias.as_chunks().0, scores);
+        // Where the number of scores is a constant, the loop then unrolls.
+        let weights = &self.weights[..4 * scores.len() * units.len()];
+        ops.project(units, weights, &self.bias.as_chunks().0[..scores.len()], scores);
     }
 
     /// Make an output lose to all others.

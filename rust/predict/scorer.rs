@@ -5,8 +5,8 @@ use std::panic::resume_unwind;
 
 use super::quantised::Quantised;
 use crate::kernel::{Aligned, Kernel, Ops, Simd, prefetch, with_ops};
-use crate::lattice::{B, E, favour_singles};
-use crate::lexicon::{Index, LONGEST, MAX_POSITIONS, Round, Search, WordStarts, margin, reach};
+use crate::lattice::{B, E};
+use crate::lexicon::{Hit, Index, LONGEST, MAX_POSITIONS, Search, WordStarts, margin, reach};
 use crate::model::StoredModel;
 use crate::text::vocabulary::{START, STOP};
 
@@ -24,7 +24,6 @@ pub struct Scorer {
     pub index: Index,
     /// Whether it gives one score for the gap before each character, and not four for its tags.
     pub scores_gaps: bool,
-    single_bonus: i32,
     window: usize,
     /// The id that stands for all those without an embedding.
     last_id: u16,
@@ -77,11 +76,9 @@ impl Scorer {
         };
         network.rows.copy_within(right_half(STOP), right_half(START).start);
         let scores_gaps = gaps && model.network.scores_only_gaps();
-        let single_bonus = if scores_gaps { model.network.single_bonus() } else { 0.0 };
         Self {
             index,
             scores_gaps,
-            single_bonus: (single_bonus * network.output.one) as i32,
             window: table.window,
             last_id: table.rows.try_into().unwrap_or(u16::MAX),
             has_lexicon: !model.lexicon.sources.is_empty(),
@@ -96,6 +93,10 @@ impl Scorer {
     pub fn prefetch(&self, ids: &[u16]) {
         if ids.len() <= SHORT {
             self.index.prefetch(ids);
+            let (rows, entry) = (self.network.rows.as_ptr(), self.window * self.network.width);
+            for own in ids.iter().map(|&id| rows.wrapping_add(usize::from(id) * entry)) {
+                (0..3).for_each(|line| prefetch(own.wrapping_add(64 * line)));
+            }
         }
     }
 
@@ -136,14 +137,6 @@ impl Scorer {
                 scores
             )),
             _ => with_ops!(kernel, |ops| self.blocks(ops, sizes, len, input, scores)),
-        }
-        if self.single_bonus > 0 {
-            let scores = scores.as_flattened_mut();
-            for (run, &position) in runs.iter().zip(positions.iter()) {
-                // A run is cut at both ends.
-                (scores[position], scores[position + run.len()]) = (0, 0);
-            }
-            favour_singles(scores, len - 1, self.single_bonus);
         }
     }
 
@@ -234,18 +227,18 @@ impl Scorer {
         text: &[u16],
         search: &mut Search,
     ) -> usize {
-        if self.index.find_singles(ops, text, search) {
-            self.add_round(ops, units, width, 1, search.round(1));
+        if self.index.find_singles(text, search) {
+            self.add_round(ops, units, width, 1, search.hits(1));
         }
         let mut goes_on = self.find(ops, width, text, 2, search);
-        self.add_round(ops, units, width, 2, search.round(2));
+        self.add_round(ops, units, width, 2, search.hits(2));
         let mut len = 2;
         while goes_on {
             len += 1;
             goes_on = self.find(ops, width, text, len, search);
         }
         for len in 3..len + 1 {
-            self.add_round(ops, units, width, len, search.round(len));
+            self.add_round(ops, units, width, len, search.hits(len));
         }
         len
     }
@@ -282,19 +275,14 @@ impl Scorer {
         units: &mut [i16],
         width: usize,
         len: usize,
-        round: &Round,
+        hits: &[Hit],
     ) {
         let (units, size) = (&mut units[(LEAD - margin(len)) * width..], reach(len) * width);
         let entries = &self.network.rows[self.network.section_starts[len]..];
-        round.for_each_hit(
-            #[inline(always)]
-            |start, class| {
-                ops.add_rows(
-                    &mut units[start * width..start * width + size],
-                    &entries[class * size..class * size + size],
-                );
-            },
-        );
+        for hit in hits {
+            let (start, entry) = (hit.start() * width, hit.class() * size);
+            ops.add_rows(&mut units[start..start + size], &entries[entry..entry + size]);
+        }
     }
 }
 

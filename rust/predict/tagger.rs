@@ -1,13 +1,15 @@
-//! The compiled word tagger. Most words have only ever had one tag, and skip the network.
+//! The compiled word tagger. Many words have only ever had one tag, and skip the network.
 
 use std::hint::select_unpredictable;
+use std::iter::once;
 
 use super::windows::{WordNetwork, with_network};
-use super::words::{KnownWords, Sentence, UNTAGGED};
-use crate::kernel::{Aligned, Kernel, Ops, Simd, argmax};
+use super::words::{FIRST_NUMBER, KnownWords, Sentence, UNTAGGED};
+use crate::kernel::{Aligned, Kernel, Ops, Simd, argmax, prefetch};
 use crate::lexicon::{Index, Lexicon};
 use crate::model::StoredTagger;
-use crate::model::tagger::{OWN_TABLES, value_row};
+use crate::model::names::Rows;
+use crate::model::tagger::{LAST_CHARACTER, OWN_TABLES, RADIUS, WORD, value_row};
 
 pub struct Tagger {
     network: WordNetwork<OWN_TABLES>,
@@ -15,6 +17,8 @@ pub struct Tagger {
     tag_sets: Vec<[u16; 4]>,
     /// The lexicon's sources whose value for a word the network reads, and where their rows start.
     sources: Vec<(usize, usize)>,
+    /// For each common word, its hidden layer before its neighbours add to it.
+    alone: Aligned<i16>,
 }
 
 /// Scratch space.
@@ -36,16 +40,35 @@ pub struct Dictionaries<'a> {
 
 impl Tagger {
     /// It never gives the tag `never`.
-    pub fn new(stored: &StoredTagger, never: Option<u16>, kernel: Kernel) -> Self {
+    pub fn new(
+        stored: &StoredTagger,
+        known: Dictionaries,
+        never: Option<u16>,
+        kernel: Kernel,
+    ) -> Self {
         let mut network = WordNetwork::new(&stored.network, kernel);
         never.inspect(|&tag| network.quantised.output.forbid(tag.into()));
         let starts = network.quantised.section_starts[OWN_TABLES..].iter().copied();
-        Self {
+        let mut tagger = Self {
             labels: stored.rare_rows.len() as u16,
             tag_sets: stored.tag_sets.clone(),
             sources: stored.sources.iter().copied().zip(starts).collect(),
             network,
+            alone: Aligned::default(),
+        };
+        let (common, width) = (&known.words.common, tagger.network.quantised.width);
+        // A damaged file may give one row to any number of words.
+        let common = &common[..common.len().min(stored.network.shape.tables[WORD].rows)];
+        let (mut alone, mut sentence) = (Aligned::zeros(common.len() * width), Sentence::default());
+        let mut listed = vec![0; width];
+        for (ids, units) in common.iter().zip(alone.chunks_exact_mut(width)) {
+            let span = 0..ids.len() - 3;
+            known.words.read(Ops::SCALAR, ids, (once((0, span.clone())), 1), &mut sentence);
+            let word = (&ids[span], &*sentence.parts().1);
+            tagger.units_alone(Ops::SCALAR, known, word, &mut listed, units);
         }
+        tagger.alone = alone;
+        tagger
     }
 
     /// Tag those words of the sentence that are [`UNTAGGED`].
@@ -57,8 +80,8 @@ impl Tagger {
         search: &mut TagSearch,
         tags: &mut [u16],
     ) {
-        if search.ambiguous.len() < sentence.words.len() {
-            search.ambiguous.resize(sentence.words.len(), 0);
+        if search.ambiguous.len() < sentence.words().len() {
+            search.ambiguous.resize(sentence.words().len(), 0);
         }
         search.scores.resize(self.network.quantised.groups(), [0; 4]);
         with_network!(self.network, |ops, width| self.tag_with(
@@ -71,48 +94,67 @@ impl Tagger {
         ));
     }
 
+    /// What a word's hidden layer gets from the word itself, which has these ids and is the middle
+    /// one of `around`. `listed` is scratch space.
+    #[inline(always)]
+    fn units_alone<S: Simd>(
+        &self,
+        ops: Ops<S>,
+        Dictionaries { index, lexicon, .. }: Dictionaries,
+        (ids, around): (&[u16], &[Rows]),
+        listed: &mut [i16],
+        units: &mut [i16],
+    ) {
+        let (network, width) = (&self.network.quantised, units.len());
+        let class = index.class(ops, ids).filter(|_| ids.len() > 1);
+        let values = class.map_or(&[][..], |class| lexicon.values(ids.len(), class));
+        let row = |&(source, start): &(usize, usize)| {
+            start + usize::from(value_row(values.get(source).copied().unwrap_or(0))) * width
+        };
+        ops.sum_rows(listed, &network.bias[..width], &network.rows, self.sources.iter().map(row));
+        self.network.add_rows(ops, around, |_, own| own, listed, units);
+    }
+
     #[inline(always)]
     fn tag_with<S: Simd>(
         &self,
         ops: Ops<S>,
         width: usize,
-        Dictionaries { words, index, lexicon }: Dictionaries,
+        known: Dictionaries,
         (ids, sentence): (&[u16], &mut Sentence),
         TagSearch { ambiguous, units, scores }: &mut TagSearch,
         tags: &mut [u16],
     ) {
-        let (network, ambiguous, mut count) = (&self.network.quantised, &mut ambiguous[..], 0);
-        words.look_up(
-            ids,
-            sentence,
-            #[inline(always)]
-            |word, token, rows, possible| {
-                let tag = &mut tags[token];
-                let open = *tag == UNTAGGED;
-                *tag = select_unpredictable(open, possible, *tag);
-                ambiguous[count] = word as u32;
-                count += usize::from(open & (possible >= self.labels));
-                self.network.prefetch(width, rows);
-            },
-        );
-        let (listed, units) = units.scratch(2 * width).split_at_mut(width);
-        for &at in &ambiguous[..count] {
-            let word = &sentence.words[at as usize];
-            let own = &ids[word.span()];
-            let values = index.class_with(ops, own).filter(|_| own.len() > 1);
-            let values = values.map_or(&[][..], |class| lexicon.values(own.len(), class));
-            let row = |&(source, start): &(usize, usize)| {
-                start + usize::from(value_row(values.get(source).copied().unwrap_or(0))) * width
+        let (network, common, labels) = (&self.network.quantised, &self.alone[..], self.labels);
+        let ((words, rows), ambiguous, mut count) = (sentence.parts(), &mut ambiguous[..], 0);
+        let place = |number: u16| usize::from(number.wrapping_sub(FIRST_NUMBER as u16)) * width;
+        let prefetch_rows = self.network.prefetcher(width, [WORD, LAST_CHARACTER]);
+        for ((word, rows), index) in words.iter().zip(&rows[RADIUS..]).zip(0..) {
+            let tag = &mut tags[word.token as usize];
+            let open = *tag == UNTAGGED;
+            *tag = select_unpredictable(open, word.tags, *tag);
+            ambiguous[count] = index;
+            count += usize::from(open & (word.tags >= labels));
+            prefetch_rows(rows);
+        }
+        let ambiguous = ambiguous[..count].iter().map(|&index| index as usize);
+        ambiguous
+            .clone()
+            .for_each(|at| prefetch(common.as_ptr().wrapping_add(place(words[at].number))));
+
+        let (rare, units) = units.scratch(2 * width).split_at_mut(width);
+        for at in ambiguous {
+            let (word, around) = (&words[at], &rows[at..]);
+            let alone = match common.get(place(word.number)..place(word.number) + width) {
+                Some(alone) => alone,
+                None => {
+                    self.units_alone(ops, known, (&ids[word.span()], around), units, rare);
+                    &*rare
+                }
             };
-            ops.sum_rows(
-                listed,
-                &network.bias[..width],
-                &network.rows,
-                self.sources.iter().map(row),
-            );
-            self.network.hidden_layer(ops, (&sentence.rows, at as usize), listed, units);
-            let tag = &mut tags[word.token()];
-            *tag = match self.tag_sets.get(usize::from(*tag - self.labels)) {
+            self.network.add_rows(ops, around, |_, own| !own, alone, units);
+            network.activate(units);
+            tags[word.token as usize] = match self.tag_sets.get(usize::from(word.tags - labels)) {
                 Some(set) => {
                     let weights = set.map(|tag| network.output.weights(tag.into(), width));
                     let bias = set.map(|tag| network.output.bias(tag.into()));

@@ -5,7 +5,7 @@ use crate::kernel::{Kernel, Ops, Simd, prefetch};
 use crate::lexicon::Lexicon;
 use crate::model::Network;
 use crate::model::names::{Rows, TABLES};
-use crate::model::tagger::{FIRST_CHARACTER, LAST_CHARACTER, RADIUS, WINDOWS, WORD};
+use crate::model::tagger::{RADIUS, WINDOWS};
 
 /// It reads the first `N` of a word's [`Rows`].
 pub struct WordNetwork<const N: usize> {
@@ -20,42 +20,44 @@ impl<const N: usize> WordNetwork<N> {
         Self { starts: std::array::from_fn(|table| quantised.section_starts[table]), quantised }
     }
 
+    /// A function that starts to load a word's entries in these tables.
     #[inline(always)]
-    fn entry(&self, width: usize, table: usize, rows: &Rows) -> usize {
-        self.starts[table] + usize::from(rows[table]) * WINDOWS[table] * width
-    }
-
-    /// Start to load what a word adds to its own hidden layer and its neighbours', from the large tables.
-    #[inline(always)]
-    pub fn prefetch(&self, width: usize, rows: &Rows) {
-        for table in [WORD, FIRST_CHARACTER, LAST_CHARACTER] {
-            let entry = self.quantised.rows.as_ptr().wrapping_add(self.entry(width, table, rows));
-            for line in 0..(WINDOWS[table] * width).div_ceil(64) {
-                prefetch(entry.wrapping_add(64 * line));
+    pub fn prefetcher<const M: usize>(&self, width: usize, tables: [usize; M]) -> impl Fn(&Rows) {
+        let starts =
+            tables.map(|table| self.quantised.rows.as_ptr().wrapping_add(self.starts[table]));
+        #[inline(always)]
+        move |rows: &Rows| {
+            for (table, start) in tables.into_iter().zip(starts) {
+                let size = WINDOWS[table] * width;
+                let entry = start.wrapping_add(usize::from(rows[table]) * size);
+                (0..size.div_ceil(64)).for_each(|line| prefetch(entry.wrapping_add(64 * line)));
             }
         }
     }
 
-    /// The hidden layer of word `word` of a padded sentence, which starts from `bias`.
+    /// `units = bias + Σ` of some rows, for the word whose window starts `around`. `reads` chooses them
+    /// by their table, and by whether they are the word's own or a neighbour's.
     #[inline(always)]
-    pub fn hidden_layer<S: Simd>(
+    pub fn add_rows<S: Simd>(
         &self,
         ops: Ops<S>,
-        (sentence, word): (&[Rows], usize),
+        around: &[Rows],
+        reads: impl Fn(usize, bool) -> bool,
         bias: &[i16],
         units: &mut [i16],
     ) {
-        let (around, width) = (&sentence[word..word + 2 * RADIUS + 1], bias.len());
+        let (around, width) = (&around[..2 * RADIUS + 1], bias.len());
         let (mut offsets, mut count) = ([0; TABLES * (2 * RADIUS + 1)], 0);
         for (table, &window) in WINDOWS[..N].iter().enumerate() {
             for slot in 0..window {
-                offsets[count] =
-                    self.entry(width, table, &around[RADIUS + slot - window / 2]) + slot * width;
-                count += 1;
+                if reads(table, slot == window / 2) {
+                    let row = usize::from(around[RADIUS + slot - window / 2][table]);
+                    offsets[count] = self.starts[table] + (row * window + slot) * width;
+                    count += 1;
+                }
             }
         }
         ops.sum_rows(units, bias, &self.quantised.rows, offsets[..count].iter().copied());
-        self.quantised.activate(units);
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::kernel::{Aligned, prefetch};
+use foldhash::HashMap;
+
+use crate::kernel::{FingerprintTable, Kernel, Ops, Simd, with_ops};
 use crate::lexicon::hash;
 use crate::model::StoredTagger;
 use crate::model::names::Rows;
@@ -11,55 +13,42 @@ use crate::text::Vocabulary;
 
 /// Stands for a tag that is still to be chosen.
 pub const UNTAGGED: u16 = AMBIGUOUS;
+/// The numbers below this are those of no known word, as [`FingerprintTable`] has it.
+pub const FIRST_NUMBER: usize = 2;
 
 pub struct KnownWords {
-    /// A hash table with open addressing, at most half full.
-    slots: Aligned<KnownWord>,
+    /// Each word's number. The words with a row of their own come first, and the rest share numbers.
+    numbers: FingerprintTable,
+    /// By number: the row, and the item of [`StoredTagger::tags`].
+    entries: Vec<(u16, u16)>,
+    /// The ids of each word with a row of its own, from [`FIRST_NUMBER`] on, and three more.
+    pub(super) common: Vec<Vec<u16>>,
     /// Rows by character id.
     characters: Vec<u16>,
 }
 
-/// An empty slot is all zeros, and describes an unknown word.
+/// The hash of the first `len` of `ids`, which goes on for at least four.
+#[inline(always)]
+fn word_hash(ids: &[u16], len: usize) -> u64 {
+    /// By length, the bits of four ids that belong to a word.
+    const OWN: [u64; 5] = [0, u64::MAX >> 48, u64::MAX >> 32, u64::MAX >> 16, u64::MAX];
+    // Word lengths cannot be predicted, so four ids are always read and the excess is masked off.
+    let four = !ids[..4].iter().rfold(0, |packed, &id| packed << 16 | u64::from(id));
+    let packed = OWN.get(len).map_or_else(|| four ^ hash(&ids[2..len]), |own| four & own);
+    let product = u128::from(packed) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
+}
+
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-struct KnownWord {
-    fingerprint: u32,
-    row: u16,
-    /// One more than [`StoredTagger::tags`] has, so that 0 is any tag.
-    tags: u16,
-}
-
-#[derive(Clone, Copy)]
-struct WordHash {
-    /// Never 0.
-    fingerprint: u32,
-    home: u32,
-}
-
-impl WordHash {
-    /// Of the first `len` of `ids`, which goes on for at least four.
-    #[inline(always)]
-    fn of(ids: &[u16], len: usize) -> Self {
-        // Plainly: the first four ids side by side, and zeros for those that the word lacks. Word
-        // lengths cannot be predicted, so four are always read and the excess is shifted out.
-        let four = ids[..4].iter().rfold(0, |packed, &id| packed << 16 | u64::from(id));
-        let mut packed = (!four).wrapping_shl(64 - 16 * len.min(4) as u32) ^ len as u64;
-        if len > 4 {
-            packed ^= hash(&ids[2..len]);
-        }
-        let product = u128::from(packed) * 0x9E37_79B9_7F4A_7C15;
-        let mixed = product as u64 ^ (product >> 64) as u64;
-        Self { fingerprint: mixed as u32 | 1, home: (mixed >> 32) as u32 }
-    }
-}
-
-#[derive(Clone, Copy)]
 pub struct Word {
-    start: u32,
-    end: u32,
+    hash: u64,
+    pub start: u32,
+    pub end: u32,
     /// Its index among the tokens.
-    token: u32,
-    hash: WordHash,
+    pub token: u32,
+    /// Its number among the known words, and its item of [`StoredTagger::tags`].
+    pub number: u16,
+    pub tags: u16,
 }
 
 impl Word {
@@ -67,97 +56,107 @@ impl Word {
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
-
-    #[inline(always)]
-    pub fn token(&self) -> usize {
-        self.token as usize
-    }
 }
 
+/// Both lists only grow.
 #[derive(Default)]
 pub struct Sentence {
-    pub(super) words: Vec<Word>,
-    /// Each word's rows, with [`RADIUS`] of padding at both ends. It only grows.
-    pub(super) rows: Vec<Rows>,
+    len: usize,
+    words: Vec<Word>,
+    rows: Vec<Rows>,
 }
 
 impl Sentence {
-    #[inline]
-    pub fn clear(&mut self) {
-        self.words.clear();
+    #[inline(always)]
+    pub(super) fn words(&self) -> &[Word] {
+        &self.words[..self.len]
+    }
+
+    /// The words, and the rows of each with [`RADIUS`] of padding at both ends.
+    #[inline(always)]
+    pub(super) fn parts(&mut self) -> (&[Word], &mut [Rows]) {
+        (&self.words[..self.len], &mut self.rows[..self.len + 2 * RADIUS])
     }
 }
 
 impl KnownWords {
     /// No word has the tag `never`.
-    pub fn new(stored: &StoredTagger, vocabulary: &Vocabulary, never: Option<u16>) -> Self {
+    pub fn new(
+        stored: &StoredTagger,
+        vocabulary: &Vocabulary,
+        never: Option<u16>,
+        kernel: Kernel,
+    ) -> Self {
         let mut characters = vec![UNKNOWN; vocabulary.size()];
         for (&code, row) in stored.characters.iter().zip(RESERVED..=u16::MAX) {
             characters[usize::from(vocabulary.id_of_folded(code))] = row;
         }
-        let mut slots = Aligned::on_huge_pages((2 * stored.rows.len() + 1).next_power_of_two());
-        let mut entries: Vec<_> = stored.entries().filter(|entry| !entry.word.is_empty()).collect();
-        // Common words have low rows, past those of the rare ones. They get their first choice.
-        entries
-            .sort_by_key(|entry| entry.row.wrapping_sub(RESERVED + stored.rare_rows.len() as u16));
-        let mut ids = Vec::new();
-        for entry in entries {
+        let shared: foldhash::HashSet<u16> = stored.shared_rows().collect();
+        let (rare, mut own): (Vec<_>, Vec<_>) = stored
+            .entries()
+            .filter(|entry| !entry.word.is_empty())
+            .partition(|entry| shared.contains(&entry.row));
+        // The commonest have the lowest rows. They win where two words have one fingerprint.
+        own.sort_by_key(|entry| entry.row);
+
+        let (mut entries, mut common) = (vec![(UNKNOWN, AMBIGUOUS); FIRST_NUMBER], Vec::new());
+        let (mut shared_numbers, mut numbered, mut ids) =
+            (HashMap::default(), Vec::new(), Vec::new());
+        for (index, word) in own.iter().chain(&rare).enumerate() {
+            let entry = (word.row, if Some(word.tag) == never { AMBIGUOUS } else { word.tag });
+            let Ok(fresh) = u16::try_from(entries.len()) else { break };
             ids.clear();
-            ids.extend(entry.word.iter().map(|&code| vocabulary.id_of_folded(code)).chain([0; 3]));
-            let hash = WordHash::of(&ids, entry.word.len());
-            let tags = if Some(entry.tag) == never { 0 } else { entry.tag.wrapping_add(1) };
-            let at = slot(&slots, hash);
-            slots[at] = KnownWord { fingerprint: hash.fingerprint, row: entry.row, tags };
+            ids.extend(word.word.iter().map(|&code| vocabulary.id_of_folded(code)).chain([0; 3]));
+            let number = if index < own.len() {
+                common.push(ids.clone());
+                fresh
+            } else {
+                *shared_numbers.entry(entry).or_insert(fresh)
+            };
+            entries.extend((number == fresh).then_some(entry));
+            numbered.push((word_hash(&ids, word.word.len()), number));
         }
-        Self { slots, characters }
+        let mut numbers = FingerprintTable::with_capacity(numbered.len());
+        let keep_first = |old: u16, new: u16| if old == 0 { new } else { old };
+        for some in numbered.chunks(128) {
+            with_ops!(kernel, |ops| ops.insert(&mut numbers, some, keep_first));
+        }
+        Self { numbers, entries, common, characters }
     }
 
-    /// Add token number `token` to the sentence. `ids` goes on for three past its `span`.
+    /// Replace `sentence` by `tokens`, each an index and a span, of which there are at `most` so many.
+    /// `ids` goes on for three past every span.
     #[inline(always)]
-    pub fn push(&self, ids: &[u16], span: Range<usize>, token: usize, sentence: &mut Sentence) {
-        let hash = WordHash::of(&ids[span.start..], span.end.wrapping_sub(span.start));
-        prefetch(self.slots.as_ptr().wrapping_add(home(&self.slots, hash)));
-        let (start, end, token) = (span.start as u32, span.end as u32, token as u32);
-        sentence.words.push(Word { start, end, token, hash });
-    }
-
-    /// Find each word's rows, and call `visit` with its index, its token's, those rows and its item of
-    /// [`StoredTagger::tags`].
-    #[inline(always)]
-    pub fn look_up(
+    pub fn read<S: Simd>(
         &self,
+        ops: Ops<S>,
         ids: &[u16],
-        Sentence { words, rows }: &mut Sentence,
-        mut visit: impl FnMut(usize, usize, &mut Rows, u16),
+        (tokens, most): (impl Iterator<Item = (usize, Range<usize>)>, usize),
+        Sentence { len, words, rows }: &mut Sentence,
     ) {
-        if rows.len() < words.len() + 2 * RADIUS {
-            rows.resize(words.len() + 2 * RADIUS, [BEFORE; _]);
+        if rows.len() < most + 2 * RADIUS {
+            words.resize(most, Word::default());
+            rows.resize(most + 2 * RADIUS, [BEFORE; _]);
         }
-        let (own_rows, after) = rows[RADIUS..].split_at_mut(words.len());
-        let (slots, characters) = (&self.slots[..], &self.characters[..]);
-        for (index, (word, rows)) in words.iter().zip(own_rows).enumerate() {
-            let (span, known) = (word.span(), slots[slot(slots, word.hash)]);
+        let (buckets, mut count) = (self.numbers.buckets(), 0);
+        for (word, (token, span)) in words.iter_mut().zip(tokens) {
+            word.hash = word_hash(&ids[span.start..], span.end.wrapping_sub(span.start));
+            buckets.prefetch(word.hash);
+            (word.start, word.end, word.token) = (span.start as u32, span.end as u32, token as u32);
+            count += 1;
+        }
+        *len = count;
+
+        let (own_rows, after) = rows[RADIUS..].split_at_mut(count);
+        let (entries, characters) = (&self.entries[..], &self.characters[..]);
+        for (word, rows) in words.iter_mut().zip(own_rows) {
+            word.number = ops.look_up(buckets, word.hash);
+            let ((row, tags), span) = (entries[usize::from(word.number)], word.span());
             let edge = |at: usize| characters[usize::from(ids[at])];
             let length = length_row(span.end.wrapping_sub(span.start));
-            *rows = [known.row, edge(span.start), edge(span.end - 1), length, UNKNOWN];
-            visit(index, word.token(), rows, known.tags.wrapping_sub(1));
+            (word.tags, *rows) =
+                (tags, [row, edge(span.start), edge(span.end - 1), length, UNKNOWN]);
         }
         after[..RADIUS].fill([AFTER; _]);
     }
-}
-
-#[inline(always)]
-fn home(slots: &[KnownWord], hash: WordHash) -> usize {
-    hash.home as usize & (slots.len() - 1)
-}
-
-/// The slot that holds the word, or the empty one that would.
-#[inline(always)]
-fn slot(slots: &[KnownWord], hash: WordHash) -> usize {
-    let mut at = home(slots, hash);
-    // Plainly: it is neither this word's nor empty. As one test, it is easier to predict.
-    while (slots[at].fingerprint ^ hash.fingerprint).min(slots[at].fingerprint) != 0 {
-        at = (at + 1) & (slots.len() - 1);
-    }
-    at
 }

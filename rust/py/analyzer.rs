@@ -6,14 +6,15 @@ use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString};
 
 use super::batch::jobs;
-use super::engine::{DETACH, Engine};
+use super::buffers::{Call, Kept};
+use super::engine::Engine;
 use super::host::pipeline;
-use super::lists::{Item, KEEP, Lists};
+use super::lists::{Item, Lists};
+use super::stop_words;
 use super::words::Cut;
-use super::{stop_words, strings};
 use crate::analysis::{Analysis, Purpose, TermSettings, clean};
 use crate::batch::columns::{Rows, segment_column};
-use crate::segment::{Scratch, Spans};
+use crate::segment::Spans;
 
 /// Each call uses the words that the engine has by then. `cwsrs.Analyzer` is a subclass, since
 /// a call that went through Python would take a twentieth longer on a title.
@@ -23,14 +24,8 @@ pub struct Analyzer {
     settings: TermSettings,
 }
 
-/// The buffers of a call on one text.
-#[derive(Default)]
-struct Call {
-    codes: Vec<u32>,
-    analysis: Analysis,
-    /// Where each term is in the text as it was given.
-    origins: Spans,
-}
+/// A text's analysis, and where each term is in the text as it was given.
+type Terms = (Analysis, Spans);
 
 impl Analyzer {
     /// Analyze `text` in this thread's buffers, and list its terms.
@@ -41,29 +36,21 @@ impl Analyzer {
         purpose: Purpose,
         as_tokens: bool,
     ) -> PyResult<Bound<'py, PyList>> {
-        thread_local!(static KEPT: Cell<Option<Box<Call>>> = const { Cell::new(None) });
-        let (py, mut call) = (text.py(), KEPT.take().unwrap_or_default());
-        let (state, Call { codes, analysis, origins }) = (self.engine.get().state(py), &mut *call);
-        codes.clear();
-        strings::read(text, codes)?;
-        let mut work = || {
-            Scratch::with(|scratch| {
-                self.settings.analyze((&state.segmenter, scratch), codes, purpose, analysis)
-            })
+        thread_local!(static KEPT: Kept<Terms> = const { Cell::new(None) });
+        let (py, state) = (text.py(), self.engine.get().state(text.py()));
+        let work = |Call { codes, scratch, result: (analysis, _) }: &mut Call<Terms>| {
+            self.settings.analyze((&state.segmenter, scratch), codes, purpose, analysis)
         };
-        if codes.len() < DETACH { work() } else { py.detach(work) }?;
-        let Analysis { text, terms, .. } = &*analysis;
-        if as_tokens {
-            origins.clear();
-            terms.iter().for_each(|term| origins.push(text.origin(term), None));
-        }
-        let item = if as_tokens { Item::Token { tagged: false } } else { Item::Word };
-        let lists = Lists { offsets: Some(origins), ..Lists::of(item, &[]) };
-        let list = lists.make(&Cut { py, text: None, codes: &text.codes, tokens: terms })?;
-        if codes.len() < KEEP {
-            KEPT.set(Some(call));
-        }
-        Ok(list)
+        Call::run(&KEPT, text, work, |Call { result: (analysis, origins), .. }| {
+            let Analysis { text, terms, .. } = &*analysis;
+            if as_tokens {
+                origins.clear();
+                terms.iter().for_each(|term| origins.push(text.origin(term), None));
+            }
+            let item = if as_tokens { Item::Token { tagged: false } } else { Item::Word };
+            let lists = Lists { offsets: Some(origins), ..Lists::of(item, &[]) };
+            lists.make(&Cut { py, text: None, codes: &text.codes, tokens: terms })
+        })
     }
 }
 

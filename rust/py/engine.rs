@@ -7,25 +7,15 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
+use super::buffers::{Call, Kept};
 use super::errors::Error;
 use super::host::pipeline;
-use super::lists::{Item, KEEP, Lists};
+use super::lists::{Item, Lists};
 use super::model::Model;
 use super::words::Cut;
 use super::{arrow, batch, stop_words, stream, strings};
 use crate::error::Result;
-use crate::segment::{Inner, LONG_TEXT, Request, Rule, Scratch, Segmenter, Spans};
-
-/// A longer text is segmented without the GIL. For a shorter one, the handover would cost more.
-pub const DETACH: usize = LONG_TEXT / 2;
-
-/// The buffers of a call on one text.
-#[derive(Default)]
-struct Call {
-    codes: Vec<u32>,
-    scratch: Scratch,
-    tokens: Spans,
-}
+use crate::segment::{Inner, Request, Rule, Segmenter, Spans};
 
 #[derive(Clone)]
 pub struct State {
@@ -115,23 +105,22 @@ impl Engine {
         &self,
         text: &Bound<'py, PyString>,
         (item, stop_words): (Item, Option<&Bound<'py, PyAny>>),
-        work: impl FnOnce(&Segmenter, &mut Call) -> Result<()> + Send,
+        work: impl FnOnce(&Segmenter, &mut Call<Spans>) -> Result<()> + Send,
     ) -> PyResult<Bound<'py, PyList>> {
-        thread_local!(static KEPT: Cell<Option<Box<Call>>> = const { Cell::new(None) });
-        let (state, mut call) = (self.state(text.py()), KEPT.take().unwrap_or_default());
-        call.codes.clear();
-        call.tokens.clear();
-        strings::read(text, &mut call.codes)?;
-        match call.codes.len() < DETACH {
-            true => work(&state.segmenter, &mut call)?,
-            false => text.py().detach(|| work(&state.segmenter, &mut call))?,
-        }
-        let cut = Cut { py: text.py(), text: Some(text), codes: &call.codes, tokens: &call.tokens };
-        let list = state.lists(item, stop_words).make(&cut);
-        if call.codes.len() < KEEP {
-            KEPT.set(Some(call));
-        }
-        list
+        thread_local!(static KEPT: Kept<Spans> = const { Cell::new(None) });
+        let state = self.state(text.py());
+        let work = |call: &mut Call<Spans>| {
+            call.result.clear();
+            work(&state.segmenter, call)
+        };
+        Call::run(&KEPT, text, work, |Call { codes, result: tokens, .. }| {
+            state.lists(item, stop_words).make(&Cut {
+                py: text.py(),
+                text: Some(text),
+                codes,
+                tokens,
+            })
+        })
     }
 
     fn segment<'py>(
@@ -140,7 +129,7 @@ impl Engine {
         request: Request,
         output: (Item, Option<&Bound<'py, PyAny>>),
     ) -> PyResult<Bound<'py, PyList>> {
-        self.call(text, output, |segmenter, Call { codes, scratch, tokens }| {
+        self.call(text, output, |segmenter, Call { codes, scratch, result: tokens }| {
             segmenter.check(request)?;
             segmenter.segment(codes, request, scratch, tokens)
         })
@@ -220,10 +209,14 @@ impl Engine {
             }
             ends.push(codes.len() as u32);
         }
-        self.call(&joined, (Item::Pair, None), |segmenter, Call { codes, scratch, tokens }| {
-            segmenter.check(Request::with_tags(true))?;
-            segmenter.tag_words(codes, &ends, scratch, tokens)
-        })
+        self.call(
+            &joined,
+            (Item::Pair, None),
+            |segmenter, Call { codes, scratch, result: tokens }| {
+                segmenter.check(Request::with_tags(true))?;
+                segmenter.tag_words(codes, &ends, scratch, tokens)
+            },
+        )
     }
 
     #[pyo3(signature = (text, pos, search, drop_whitespace, drop_punctuation, stop_words, /))]

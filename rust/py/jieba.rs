@@ -20,30 +20,43 @@ pub fn listed_words(model: &Model) -> Vec<String> {
     words.filter_map(|(ids, _)| ids.iter().map(han).collect()).collect()
 }
 
-/// Plainly `[cls(word, flags.get(tag, tag)) for word, tag in tagged]`, for a class whose
-/// `__init__` only sets `word` and `flag`. Running that in Python would take most of the time.
+/// Plainly `[cls(word, flag(word, tag)) for word, tag in tagged]`, for a class whose `__init__` only
+/// sets `word` and `flag`. Running that in Python would take most of the time. `flags` has the tags that
+/// `flag` always changes, and it may change others only for an ASCII word.
 #[pyfunction]
-#[pyo3(signature = (cls, tagged, flags, /))]
+#[pyo3(signature = (cls, tagged, flags, flag, /))]
 pub fn pairs<'py>(
     cls: &Bound<'py, PyType>,
     tagged: &Bound<'py, PyList>,
     flags: &Bound<'py, PyDict>,
+    flag: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyList>> {
     let (py, no_arguments) = (cls.py(), PyTuple::empty(cls.py()));
     // SAFETY: this slot of a live class is its `__new__`, or null.
     let new: Option<ffi::newfunc> =
         unsafe { std::mem::transmute(ffi::PyType_GetSlot(cls.as_type_ptr(), ffi::Py_tp_new)) };
     let new = new.ok_or_else(|| PyTypeError::new_err("the class is abstract"))?;
-    let pairs = PyList::empty(py);
+    let (fields, pairs) = ([intern!(py, "word"), intern!(py, "flag")], PyList::empty(py));
     for item in tagged {
-        let (word, tag): (Bound<PyAny>, Bound<PyAny>) = item.extract()?;
+        let item = item.cast_exact::<PyTuple>()?;
+        let (word, tag) = (item.get_borrowed_item(0)?, item.get_borrowed_item(1)?);
+        // SAFETY: `word` is live, and the call checks its type and its length.
+        let first = || unsafe { ffi::PyUnicode_ReadChar(word.as_ptr(), 0) };
+        let own = match flags.get_item(tag)? {
+            Some(own) => own,
+            None => match first() {
+                u32::MAX => return Err(PyErr::fetch(py)),
+                0..0x80 => flag.call1((word, tag))?,
+                _ => tag.to_owned(),
+            },
+        };
         // SAFETY: `__new__` takes its class and a tuple, and returns a new reference or null.
         let pair = unsafe {
             let pair = new(cls.as_type_ptr(), no_arguments.as_ptr(), std::ptr::null_mut());
             Bound::from_owned_ptr_or_err(py, pair)?
         };
-        pair.setattr(intern!(py, "word"), word)?;
-        pair.setattr(intern!(py, "flag"), flags.get_item(&tag)?.unwrap_or(tag))?;
+        pair.setattr(fields[0], word)?;
+        pair.setattr(fields[1], own)?;
         pairs.append(pair)?;
     }
     Ok(pairs)

@@ -6,9 +6,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString};
 
 use super::batch::jobs;
-use super::engine::{DETACH, Engine};
+use super::buffers::{Call, Kept};
+use super::engine::Engine;
 use super::host::pipeline;
-use super::lists::{CollectorPause, KEEP};
+use super::lists::CollectorPause;
 use super::strings;
 use crate::analysis::clean_keeping_title;
 use crate::analysis::keywords::{self, Extraction, Found, Frequencies, KeywordOptions};
@@ -21,13 +22,6 @@ pub struct Extractor(keywords::Extractor);
 
 /// Frequencies: the number of documents, or `None` if the values are IDF, and the values.
 type Table = (Option<u64>, Vec<(String, f64)>);
-
-/// The buffers of a call on one text.
-#[derive(Default)]
-struct Call {
-    codes: Vec<u32>,
-    extraction: Extraction,
-}
 
 /// `(keyword, score)` for each, or with `tags` `(keyword, score, tag)`.
 fn keyword_list<'py>(
@@ -84,23 +78,15 @@ impl Extractor {
         top: usize,
         tagged: bool,
     ) -> PyResult<Bound<'py, PyList>> {
-        thread_local!(static KEPT: Cell<Option<Box<Call>>> = const { Cell::new(None) });
-        let (py, mut call) = (text.py(), KEPT.take().unwrap_or_default());
-        let (state, Call { codes, extraction }) = (engine.state(py), &mut *call);
-        codes.clear();
-        strings::read(text, codes)?;
-        let mut work = || {
-            Scratch::with(|scratch| {
-                self.0.extract((&state.segmenter, scratch), codes, (top, tagged), extraction)
-            })
+        thread_local!(static KEPT: Kept<Extraction> = const { Cell::new(None) });
+        let state = engine.state(text.py());
+        let work = |Call { codes, scratch, result }: &mut Call<Extraction>| {
+            self.0.extract((&state.segmenter, scratch), codes, (top, tagged), result)
         };
-        if codes.len() < DETACH { work() } else { py.detach(work) }?;
-        let tags = tagged.then_some(&state.tag_names[..]);
-        let list = keyword_list(py, &extraction.text, extraction.found(), tags);
-        if codes.len() < KEEP {
-            KEPT.set(Some(call));
-        }
-        list
+        Call::run(&KEPT, text, work, |Call { result, .. }| {
+            let tags = tagged.then_some(&state.tag_names[..]);
+            keyword_list(text.py(), &result.text, result.found(), tags)
+        })
     }
 
     fn batch<'py>(

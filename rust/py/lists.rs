@@ -7,6 +7,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
+use super::buffers::KEEP;
 use super::tuples::Tuples;
 use super::words::{Cut, WordCache};
 use crate::batch::columns::Rows;
@@ -17,8 +18,6 @@ const CACHE_BITS: u32 = 15;
 const FEW: usize = 8;
 /// Ctrl-C is looked for after this many words.
 const STRIDE: usize = 1 << 12;
-/// Buffers that have grown for a text this long are not kept.
-pub const KEEP: usize = 1 << 20;
 
 /// What each item of a list is.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,8 +51,6 @@ struct Kept {
     /// The items of the list that is being made. Python code may run meanwhile, in a signal handler
     /// or the garbage collector, so no list exists until all of them do.
     items: Vec<Py<PyAny>>,
-    /// Some words, before they are filtered or made into tokens.
-    pending: Vec<Py<PyAny>>,
     /// The indices of the tokens that were stop words.
     stopped: Vec<usize>,
 }
@@ -63,14 +60,8 @@ static SHARED: Mutex<Option<Box<Kept>>> = Mutex::new(None);
 impl Kept {
     #[cold]
     fn new(py: Python, cache_bits: u32) -> Box<Self> {
-        let (words, tuples) = (WordCache::new(cache_bits), Tuples::new(py));
-        Box::new(Self {
-            words,
-            tuples,
-            items: Vec::new(),
-            pending: Vec::new(),
-            stopped: Vec::new(),
-        })
+        let (words, tuples) = (WordCache::new(py, cache_bits), Tuples::new(py));
+        Box::new(Self { words, tuples, items: Vec::new(), stopped: Vec::new() })
     }
 }
 
@@ -135,13 +126,14 @@ impl<'a, 'py> Lists<'a, 'py> {
     fn fill(
         &self,
         cut: &Cut<'_, 'py>,
-        Kept { words, tuples, items, pending, stopped }: &mut Kept,
+        Kept { words, tuples, items, stopped }: &mut Kept,
     ) -> PyResult<()> {
-        let (py, tokens, uses_cache) = (cut.py, cut.tokens, cut.tokens.len() > FEW);
+        let (py, tokens) = (cut.py, cut.tokens);
         let tag = |index: usize| &self.tag_names[usize::from(tokens.tags[index])];
         if let Item::Token { .. } = self.item {
             tuples.import_classes(py)?;
         }
+        items.try_reserve(tokens.len()).map_err(crate::Error::from)?;
         let offsets = self.offsets.unwrap_or(tokens);
         let mut finish = |index: usize,
                           word: Bound<'py, PyAny>,
@@ -151,39 +143,40 @@ impl<'a, 'py> Lists<'a, 'py> {
                 stopped.push(index);
                 return Ok(());
             }
+            let span = || offsets.starts[index]..offsets.ends[index];
             let item = match self.item {
                 Item::Word => word,
                 Item::Pair => tuples.pair(word, tokens.ends[index], tag(index))?,
-                Item::Triple => tuples.triple(word, offsets.starts[index]..offsets.ends[index])?,
-                Item::Token { tagged } => tuples.token(
-                    word,
-                    offsets.starts[index]..offsets.ends[index],
-                    tagged.then(|| tag(index)),
-                )?,
+                Item::Triple => tuples.triple(word, span(), false)?,
+                Item::Token { tagged: false } => tuples.triple(word, span(), true)?,
+                Item::Token { tagged: true } => tuples.tagged_token(word, span(), tag(index))?,
             };
             items.push(item.unbind());
             Ok(())
         };
-        if !uses_cache {
+        if tokens.len() <= FEW {
             return (0..tokens.len()).try_for_each(|index| finish(index, cut.word(index)?, items));
         }
-        items.try_reserve(tokens.len()).map_err(crate::Error::from)?;
         words.start(cut.codes).map_err(crate::Error::from)?;
         let mut some = 0..0;
         loop {
             some = some.end..tokens.len().min(some.end + STRIDE);
+            let keep = |_, item: Bound<PyAny>| {
+                items.push(item.unbind());
+                Ok(())
+            };
             match self.item {
-                Item::Pair => words.push::<true>(cut, some.clone(), self.tag_names, items)?,
+                Item::Pair => words.each::<true>(cut, some.clone(), self.tag_names, keep)?,
                 Item::Word if self.stop_words.is_none() => {
-                    words.push::<false>(cut, some.clone(), &[], items)?
+                    words.each::<false>(cut, some.clone(), &[], keep)?
                 }
-                _ => {
-                    pending.clear();
-                    words.push::<false>(cut, some.clone(), &[], pending)?;
-                    for (word, index) in pending.drain(..).zip(some.start..) {
-                        finish(index, word.into_bound(py), items)?;
-                    }
-                }
+                _ => words.each::<false>(
+                    cut,
+                    some.clone(),
+                    &[],
+                    #[inline(always)]
+                    |index, word| finish(index, word, items),
+                )?,
             }
             if some.end == tokens.len() {
                 return Ok(());

@@ -3,6 +3,7 @@
 mod analyzer;
 mod arrow;
 mod batch;
+mod buffers;
 mod engine;
 mod errors;
 mod host;

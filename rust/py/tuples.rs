@@ -9,7 +9,6 @@ use std::ops::Range;
 use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyTuple, PyType};
 
 /// How many of the latest tuples of each kind are kept, to be used again.
@@ -37,21 +36,17 @@ pub struct Tuples {
     last_kept_end: u32,
 }
 
-/// The class `Token` or `TaggedToken`, checked to have the layout of a plain tuple.
-fn token_class(py: Python, tagged: bool) -> PyResult<Py<PyType>> {
-    static CLASSES: [PyOnceLock<Py<PyType>>; 2] = [PyOnceLock::new(), PyOnceLock::new()];
-    let import = || {
-        let name = if tagged { "TaggedToken" } else { "Token" };
-        let class = py.import("cwsrs.tokens")?.getattr(name)?.cast_into::<PyType>()?;
-        let tuple = py.get_type::<PyTuple>();
-        for size in ["__basicsize__", "__itemsize__", "__dictoffset__", "__weakrefoffset__"] {
-            if !class.is_subclass(&tuple)? || class.getattr(size)?.ne(tuple.getattr(size)?)? {
-                return Err(PyTypeError::new_err(format!("{name} is not a named tuple")));
-            }
+/// A class of `cwsrs.tokens`, checked to have the layout of a plain tuple.
+#[cold]
+fn token_class(py: Python, name: &str) -> PyResult<Py<PyType>> {
+    let class = py.import("cwsrs.tokens")?.getattr(name)?.cast_into::<PyType>()?;
+    let tuple = py.get_type::<PyTuple>();
+    for size in ["__basicsize__", "__itemsize__", "__dictoffset__", "__weakrefoffset__"] {
+        if !class.is_subclass(&tuple)? || class.getattr(size)?.ne(tuple.getattr(size)?)? {
+            return Err(PyTypeError::new_err(format!("{name} is not a named tuple")));
         }
-        Ok(class.unbind())
-    };
-    Ok(CLASSES[usize::from(tagged)].get_or_try_init(py, import)?.clone_ref(py))
+    }
+    Ok(class.unbind())
 }
 
 /// A tuple of strings and numbers. It can be in no cycle, so the collector need not look at it.
@@ -92,12 +87,12 @@ impl Tuples {
         }
     }
 
-    /// Call this before [`Self::token`]. Those who want no token do not wait for the import.
+    /// Call this before making a token. Those who want no token do not wait for the import.
     #[inline]
     pub fn import_classes(&mut self, py: Python) -> PyResult<()> {
         if self.tagged_tokens.class.is_none() {
-            self.tokens.class = Some(token_class(py, false)?);
-            self.tagged_tokens.class = Some(token_class(py, true)?);
+            self.tokens.class = Some(token_class(py, "Token")?);
+            self.tagged_tokens.class = Some(token_class(py, "TaggedToken")?);
         }
         Ok(())
     }
@@ -114,31 +109,29 @@ impl Tuples {
         self.pairs.make([word, tag], end <= self.last_kept_end)
     }
 
+    /// `(word, start, end)`, which is a `Token` if it is `named`.
     #[inline(always)]
     pub fn triple<'py>(
         &mut self,
         word: Bound<'py, PyAny>,
         span: Range<u32>,
+        named: bool,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (start, end) = (self.offset(word.py(), span.start), self.offset(word.py(), span.end));
-        self.triples.make([word, start, end], span.end <= self.last_kept_end)
+        let [start, end] = [span.start, span.end].map(|value| self.offset(word.py(), value));
+        let recycler = if named { &mut self.tokens } else { &mut self.triples };
+        recycler.make([word, start, end], span.end <= self.last_kept_end)
     }
 
     #[inline(always)]
-    pub fn token<'py>(
+    pub fn tagged_token<'py>(
         &mut self,
         word: Bound<'py, PyAny>,
         span: Range<u32>,
-        tag: Option<&Py<PyString>>,
+        tag: &Py<PyString>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, keep) = (word.py(), span.end <= self.last_kept_end);
-        let (start, end) = (self.offset(py, span.start), self.offset(py, span.end));
-        match tag {
-            Some(tag) => {
-                self.tagged_tokens.make([word, start, end, tag.bind(py).clone().into_any()], keep)
-            }
-            None => self.tokens.make([word, start, end], keep),
-        }
+        let [start, end] = [span.start, span.end].map(|value| self.offset(word.py(), value));
+        let tag = tag.bind(word.py()).clone().into_any();
+        self.tagged_tokens.make([word, start, end, tag], span.end <= self.last_kept_end)
     }
 
     #[inline(always)]

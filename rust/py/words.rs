@@ -5,6 +5,7 @@
 //! them shows only in speed.
 
 use std::collections::TryReserveError;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use pyo3::prelude::*;
@@ -43,13 +44,13 @@ impl<'py> Cut<'_, 'py> {
     }
 }
 
-/// A word's [`Lanes`], with zeros for the characters that it lacks; all zeros for a word that is not
-/// cached. `tag` is the address of a pair's tag, which the pair keeps alive.
-#[derive(Clone, Copy, Default)]
-struct Key {
-    word: [u64; 2],
-    tag: usize,
-}
+/// A word's [`Lanes`], with zeros for the characters that it lacks.
+type Key = [u64; 2];
+
+/// The key of a word that is not cached.
+const NO_KEY: Key = [0, 0];
+/// What an empty slot has, and no word.
+const EMPTY: Key = [0, 1];
 
 /// A text with each character in 16 bits, counted from 1 so that NUL differs from none.
 #[derive(Default)]
@@ -77,54 +78,32 @@ impl Lanes {
         self.has_wide = bits > Self::WIDE;
         Ok(())
     }
+}
 
-    #[inline(always)]
-    fn key(&self, codes: &[u32], span: Range<usize>, tag: usize) -> Key {
-        static MASKS: [u128; KEY_CHARACTERS + 2] = {
-            let (mut masks, mut len) = ([0; KEY_CHARACTERS + 2], 1);
-            while len <= KEY_CHARACTERS {
-                masks[len] = u128::MAX >> (128 - 16 * len);
-                len += 1;
-            }
-            masks
-        };
-        // Word lengths cannot be predicted, so eight characters are read and the excess masked off.
-        let eight = self.bytes[span.start..span.start + KEY_CHARACTERS]
-            .as_flattened()
-            .try_into()
-            .expect("there are eight");
-        let mut word = u128::from_le_bytes(eight)
-            & MASKS[span.end.wrapping_sub(span.start).min(KEY_CHARACTERS + 1)];
-        if self.has_wide && codes[span].iter().any(|&code| code >= Self::WIDE) {
-            word = 0;
+/// The key of the word at `span` of the lanes.
+#[inline(always)]
+fn key(lanes: &[[u8; 2]], span: Range<usize>) -> Key {
+    static MASKS: [Key; KEY_CHARACTERS + 2] = {
+        let (mut masks, mut len) = ([NO_KEY; KEY_CHARACTERS + 2], 1);
+        while len <= KEY_CHARACTERS {
+            let mask = u128::MAX >> (128 - 16 * len);
+            masks[len] = [mask as u64, (mask >> 64) as u64];
+            len += 1;
         }
-        Key { word: [word as u64, (word >> 64) as u64], tag }
-    }
+        masks
+    };
+    // Word lengths cannot be predicted, so eight characters are read and the excess masked off.
+    let halves = lanes[span.start..span.start + KEY_CHARACTERS].as_flattened().as_chunks().0;
+    let mask = MASKS[span.end.wrapping_sub(span.start).min(KEY_CHARACTERS + 1)];
+    [0, 1].map(|half| u64::from_le_bytes(halves[half]) & mask[half])
 }
 
-impl Key {
-    /// Plainly `==`, but with one branch for three words.
-    #[inline(always)]
-    fn is(&self, other: &Self) -> bool {
-        (self.word[0] ^ other.word[0])
-            | (self.word[1] ^ other.word[1])
-            | (self.tag ^ other.tag) as u64
-            == 0
-    }
-
-    #[inline(always)]
-    fn hash(&self) -> usize {
-        let mixed =
-            (self.word[0] ^ self.word[1].rotate_left(23)).wrapping_add((self.tag as u64) << 24);
-        (mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize
-    }
-}
-
-#[derive(Default)]
 #[repr(align(32))]
 struct Slot {
     key: Key,
-    item: Option<Py<PyAny>>,
+    /// The address of a pair's tag, which the pair keeps alive; 0 for a word.
+    tag: usize,
+    item: Py<PyAny>,
 }
 
 pub struct WordCache {
@@ -132,14 +111,14 @@ pub struct WordCache {
     slots: Vec<Slot>,
     lanes: Lanes,
     misses: u32,
-    /// The keys of a group of words, and their hashes.
+    /// The keys of a group of words, and their slots.
     group: [(Key, usize); GROUP],
 }
 
 impl WordCache {
     /// It has `2^bits` slots.
-    pub fn new(bits: u32) -> Self {
-        let slots = (0..1 << bits).map(|_| Slot::default()).collect();
+    pub fn new(py: Python, bits: u32) -> Self {
+        let slots = (0..1 << bits).map(|_| Slot { key: EMPTY, tag: 0, item: py.None() }).collect();
         Self { slots, lanes: Lanes::default(), misses: 0, group: [Default::default(); _] }
     }
 
@@ -154,57 +133,98 @@ impl WordCache {
         self.lanes = Lanes::default();
     }
 
-    /// Append some of the cut's words or, with `PAIRS`, each word with its tag.
-    #[inline]
-    pub fn push<const PAIRS: bool>(
+    /// Pass `take` the index of each of some tokens, and its word or, with `PAIRS`, that and its tag.
+    #[inline(always)]
+    pub fn each<'py, const PAIRS: bool>(
         &mut self,
-        cut: &Cut,
+        cut: &Cut<'_, 'py>,
         which: Range<usize>,
         tag_names: &[Py<PyString>],
-        items: &mut Vec<Py<PyAny>>,
+        mut take: impl FnMut(usize, Bound<'py, PyAny>) -> PyResult<()>,
     ) -> PyResult<()> {
-        let (py, Self { slots, lanes, group, misses }) = (cut.py, self);
-        let (last_slot, Spans { starts, ends, tags }) = (slots.len() - 1, cut.tokens);
-        let tag = |index: usize| PAIRS.then(|| &tag_names[usize::from(tags[index])]);
-        for first in which.clone().step_by(GROUP) {
+        let tag = |index: usize| PAIRS.then(|| &tag_names[usize::from(cut.tokens.tags[index])]);
+        let address = |index: usize| tag(index).map_or(0, |tag| tag.as_ptr().addr());
+        let mut first = which.start;
+        while first < which.end {
             let own = first..which.end.min(first + GROUP);
-            let (keys, spans) =
-                (&mut group[..own.len()], starts[own.clone()].iter().zip(&ends[own]));
-            for (((key, slot), (&start, &end)), index) in keys.iter_mut().zip(spans).zip(first..) {
-                let tag = tag(index).map_or(0, |tag| tag.as_ptr().addr());
-                *key = lanes.key(cut.codes, start as usize..end as usize, tag);
-                *slot = key.hash();
-                prefetch(&slots[*slot & last_slot]);
+            self.find_slots(cut, own.clone(), address);
+            let Self { slots, group, misses, .. } = self;
+            for (&(key, slot), index) in group.iter().zip(own) {
+                let slot = &mut slots[slot];
+                // Plainly `==`, but with one branch for the three.
+                let difference = (slot.key[0] ^ key[0]) | (slot.key[1] ^ key[1]);
+                let item = match difference | (slot.tag ^ address(index)) as u64 {
+                    0 => slot.item.bind(cut.py).clone(),
+                    _ => slot.miss(make(cut, index, tag(index))?, (key, address(index)), misses),
+                };
+                take(index, item)?;
             }
-            for (_, slot) in keys.iter() {
-                let item = slots[slot & last_slot].item.as_ref();
-                prefetch(item.map_or(std::ptr::null_mut(), Py::as_ptr).cast_const());
-            }
-            for ((key, slot), index) in keys.iter().zip(first..) {
-                items.push(match &mut slots[slot & last_slot] {
-                    Slot { key: known, item: Some(item) } if known.is(key) => item.clone_ref(py),
-                    slot => {
-                        let item = make(cut, index, tag(index))?;
-                        *misses = misses.wrapping_add(1);
-                        if (*misses % ADMITTED == 0 || slot.item.is_none()) && key.word[0] != 0 {
-                            let old = slot.item.replace(item.clone_ref(py));
-                            slot.key = *key;
-                            old.into_iter().for_each(|old| old.drop_ref(py));
-                        }
-                        item
-                    }
-                });
-            }
+            first += GROUP;
         }
         Ok(())
+    }
+
+    /// Fill the group with these tokens, and start to load their slots and what those hold.
+    #[inline(always)]
+    fn find_slots(&mut self, cut: &Cut, own: Range<usize>, address: impl Fn(usize) -> usize) {
+        let (slots, lanes, Spans { starts, ends, .. }) =
+            (&self.slots[..], &self.lanes.bytes[..], cut.tokens);
+        let (group, last_slot) = (&mut self.group[..own.len()], slots.len() - 1);
+        let spans = starts[own.clone()].iter().zip(&ends[own.clone()]);
+        for ((entry, (&start, &end)), index) in group.iter_mut().zip(spans).zip(own.start..) {
+            let key = key(lanes, start as usize..end as usize);
+            let mixed = (key[0] ^ key[1]).wrapping_add((address(index) as u64) << 24);
+            let slot = (mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize & last_slot;
+            prefetch(slots.as_ptr().wrapping_add(slot));
+            *entry = (key, slot);
+        }
+        if self.lanes.has_wide {
+            let is_wide =
+                |index| cut.codes[cut.tokens.get(index)].iter().any(|&code| code >= Lanes::WIDE);
+            group
+                .iter_mut()
+                .zip(own)
+                .filter(|&(_, index)| is_wide(index))
+                .for_each(|(entry, _)| entry.0 = NO_KEY);
+        }
+        for &(key, slot) in &*group {
+            // The item of another word would only crowd the processor's caches.
+            let slot = &slots[slot & last_slot];
+            prefetch(select_unpredictable(
+                slot.key[0] == key[0],
+                slot.item.as_ptr().cast_const().cast(),
+                std::ptr::from_ref(slot),
+            ));
+        }
+    }
+}
+
+impl Slot {
+    /// Perhaps keep a new item here, and hand it on.
+    #[inline]
+    fn miss<'py>(
+        &mut self,
+        item: Bound<'py, PyAny>,
+        (key, tag): (Key, usize),
+        misses: &mut u32,
+    ) -> Bound<'py, PyAny> {
+        *misses = misses.wrapping_add(1);
+        if (misses.is_multiple_of(ADMITTED) || self.key == EMPTY) && key != NO_KEY {
+            let old = std::mem::replace(self, Self { key, tag, item: item.clone().unbind() });
+            old.item.drop_ref(item.py());
+        }
+        item
     }
 }
 
 #[inline]
-fn make(cut: &Cut, index: usize, tag: Option<&Py<PyString>>) -> PyResult<Py<PyAny>> {
-    let item = match tag {
-        Some(tag) => leaf_tuple(cut.py, [cut.word(index)?, tag.bind(cut.py).clone().into_any()])?,
-        None => cut.word(index)?,
-    };
-    Ok(item.unbind())
+fn make<'py>(
+    cut: &Cut<'_, 'py>,
+    index: usize,
+    tag: Option<&Py<PyString>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    match tag {
+        Some(tag) => leaf_tuple(cut.py, [cut.word(index)?, tag.bind(cut.py).clone().into_any()]),
+        None => cut.word(index),
+    }
 }

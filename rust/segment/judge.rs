@@ -90,7 +90,9 @@ impl Judge<'_> {
             // What is taken is at least as long, so it cannot lie strictly inside.
             let span = entry.span();
             if !(taken[span.start] | taken[span.end - 1]) && (agrees || self.admits(entry, cuts)) {
-                span.for_each(|at| taken[at] = true);
+                // Most entries have two characters, for which a loop would be slow to start.
+                (taken[span.start], taken[span.end - 1]) = (true, true);
+                (span.start + 1..span.end - 1).for_each(|at| taken[at] = true);
                 winners.push(*entry);
                 if !agrees {
                     changing.push(*entry);

@@ -22,7 +22,7 @@ mod worker;
 pub use pieces::{LONG_TEXT, OwnedPiece};
 pub use request::{Inner, Request};
 pub use segmenter::{Scratch, Segmenter};
-pub use spans::Spans;
+pub use spans::{Filler, Spans};
 pub use stop_words::StopWords;
 pub use user_words::{MAX_USER_WORD, Rule, UserWord};
 pub use worker::{Token, Tokens, Worker};

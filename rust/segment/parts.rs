@@ -59,15 +59,19 @@ impl Divider<'_> {
     fn divide(&self, mut at: usize, mut visit: impl FnMut(Range<usize>)) -> bool {
         // Where the current part of each step began.
         let (mut starts, mut has_han) = ([self.token.start; Self::STEPS], false);
+        let traits = self.marks.traits();
         loop {
-            has_han |= self.marks.traits()[at - 1].kind() == Traits::HAN;
+            has_han |= traits[at - 1].kind() == Traits::HAN;
             let first = if at == self.token.end { 0 } else { self.step_that_divides(at) };
-            let mut latest = usize::MAX;
-            for start in &mut starts[first..] {
-                let part = std::mem::replace(start, at)..at;
-                let is_new = std::mem::replace(&mut latest, part.start) != part.start;
-                if is_new && part != self.token && self.is_worth_indexing(&part) {
-                    visit(part);
+            // The steps from `first` on end their parts here. A later one's starts no earlier.
+            let mut done = if at == self.token.end { self.token.start } else { usize::MAX };
+            for (step, start) in starts.iter_mut().enumerate() {
+                if step >= first {
+                    // What starts with a sign, such as the `·` of a name, is left to the later steps.
+                    if *start != done && !is_sign(traits[*start]) {
+                        visit(*start..at);
+                    }
+                    done = std::mem::replace(start, at);
                 }
             }
             if at == self.token.end {
@@ -78,15 +82,17 @@ impl Divider<'_> {
     }
 
     /// The first step that divides the token before character `at`; `STEPS` if none does.
+    #[inline(always)]
     fn step_that_divides(&self, at: usize) -> usize {
         let (before, own) = (self.marks.traits()[at - 1], self.marks.traits()[at]);
+        let [is_accent, is_glued] = [at - 1, at].map(|at| self.marks.gaps[at] == Gap::Glue);
+        let separates = |traits: Traits, at: usize| is_sign(traits) && !self.is_in_a_number(at);
         // An accent is no letter, but it belongs to one.
-        let accented = self.marks.gaps[at - 1] == Gap::Glue && own.is_letter();
-        if self.marks.gaps[at] == Gap::Glue || accented {
+        if is_glued || is_accent && own.is_letter() {
             Self::STEPS
         } else if (before.kind() == Traits::HAN) != (own.kind() == Traits::HAN) {
             0
-        } else if self.is_separator(at - 1) || self.is_separator(at) {
+        } else if !is_accent && separates(before, at - 1) || separates(own, at) {
             1
         } else if before.is_letter() != own.is_letter() {
             2
@@ -97,17 +103,14 @@ impl Divider<'_> {
         }
     }
 
-    fn is_separator(&self, at: usize) -> bool {
+    /// Whether the sign at `at` is a point or a comma between digits.
+    #[inline(always)]
+    fn is_in_a_number(&self, at: usize) -> bool {
         let traits = self.marks.traits();
-        let in_a_number = || {
-            matches!(character(narrow(self.text[at])), '.' | ',')
-                && (self.token.start + 1..self.token.end - 1).contains(&at)
-                && traits[at - 1].is_digit()
-                && traits[at + 1].is_digit()
-        };
-        matches!(traits[at].kind(), Traits::SYMBOL | Traits::SPACE)
-            && self.marks.gaps[at] != Gap::Glue
-            && !in_a_number()
+        ['.', ','].map(u32::from).contains(&narrow(self.text[at]))
+            && (self.token.start + 1..self.token.end - 1).contains(&at)
+            && traits[at - 1].is_digit()
+            && traits[at + 1].is_digit()
     }
 
     /// A capital after two small letters does. After one, as in iPhone, it does not.
@@ -117,9 +120,9 @@ impl Divider<'_> {
             && at >= self.token.start + 2
             && self.text[at - 2..at].iter().all(small)
     }
+}
 
-    /// What starts with a sign, such as the `·` of a name, is left to the later steps.
-    fn is_worth_indexing(&self, part: &Range<usize>) -> bool {
-        !matches!(self.marks.traits()[part.start].kind(), Traits::SYMBOL | Traits::SPACE)
-    }
+#[inline(always)]
+fn is_sign(traits: Traits) -> bool {
+    matches!(traits.kind(), Traits::SYMBOL | Traits::SPACE)
 }

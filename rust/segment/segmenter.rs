@@ -15,6 +15,7 @@ use super::tagging::{Tags, each_sentence};
 use super::trie::Found;
 use super::user_words::{Rule, UserSearch, UserWord, UserWords};
 use crate::error::{Result, ensure};
+use crate::kernel::Ops;
 use crate::lexicon::LONGEST;
 use crate::model::Task;
 use crate::predict::{Model, NameSearch, Predictor, Sentence, TagSearch, UNTAGGED};
@@ -42,6 +43,13 @@ pub struct Scratch {
     name_search: NameSearch,
     compounds: Compounds,
     inner_words: InnerWords,
+}
+
+/// What is wanted of the networks over words.
+#[derive(Clone, Copy)]
+struct Wanted {
+    tags: bool,
+    names: bool,
 }
 
 impl Scratch {
@@ -253,15 +261,20 @@ impl Segmenter {
         if !request.tags {
             scratch.draft.tokens.tags.clear();
         }
-        let joins_names = self.coarse || request.only_names;
-        if joins_names || request.tags {
-            self.tag_and_join_names(piece, (request.tags, joins_names), scratch);
+        let wanted = self.wanted(request);
+        if request.only_names && !wanted.tags {
+            let tokens = &mut scratch.draft.tokens;
+            tokens.tags.clear();
+            tokens.tags.resize(tokens.ends.len(), UNTAGGED);
+        }
+        if wanted.tags || wanted.names {
+            self.tag_and_join_names(piece, wanted, scratch);
         }
         if request.tags {
             self.add_user_tags(piece.text, scratch);
         }
         if request.only_names {
-            self.keep_only_names(&mut scratch.draft.tokens);
+            scratch.draft.tokens.retain_tagged(|_, tag| self.tags.is_of_a_name(tag));
         }
         if request.inner != Inner::None {
             self.add_inner_words(piece.text, request, scratch);
@@ -276,14 +289,15 @@ impl Segmenter {
 
     #[inline]
     fn mark_and_score(&self, piece: Piece, Scratch { draft, search, .. }: &mut Scratch) {
+        let words = self.user_words.as_deref();
+        words.inspect(|words| words.start(piece.text, search));
         self.predictor.encode(piece.text, &mut draft.ids);
-        if let Some(words) = &self.user_words {
-            words.start(piece.text, search);
-        }
         scan(piece.text, &mut draft.marks);
         self.cut_before_unlisted_letters(draft);
         draft.marks.add_matches(piece.matched);
+        words.inspect(|words| _ = words.advance(search));
         self.predictor.score(&draft.ids, &draft.marks, &mut draft.lattice);
+        words.inspect(|words| _ = words.advance(search));
     }
 
     /// Letters that follow a Han character are nearly always a word of their own. The model sees all
@@ -310,7 +324,7 @@ impl Segmenter {
     /// Weigh the user's words against the first cut, and decode again if some that win differ.
     fn apply_user_words(&self, words: &UserWords, piece: Piece, scratch: &mut Scratch) {
         let Scratch { draft, search, verdict, .. } = scratch;
-        words.finish(piece.text, search);
+        words.finish(search);
         Judge { predictor: &self.predictor, words, search, piece, draft }.decide(verdict);
         if !verdict.constraints.is_empty() {
             // The marks are put back afterwards, since search mode looks inside user words.
@@ -323,11 +337,20 @@ impl Segmenter {
         }
     }
 
-    /// Either, or both.
+    #[inline]
+    fn wanted(&self, request: Request) -> Wanted {
+        // The name finder gives every name its tag, except the parts of one that a user word splits.
+        let needs_no_tagger = || self.user_words.is_none() && self.tags.has_noun();
+        Wanted {
+            tags: request.tags && !(request.only_names && needs_no_tagger()),
+            names: self.coarse || request.only_names,
+        }
+    }
+
     fn tag_and_join_names(
         &self,
         Piece { text, matched }: Piece,
-        (tags, names): (bool, bool),
+        wanted: Wanted,
         scratch: &mut Scratch,
     ) {
         let Scratch {
@@ -335,47 +358,37 @@ impl Segmenter {
         } = scratch;
         let predictor = &*self.predictor;
         let is_joint = predictor.stored.task() == Task::Joint;
-        let tagger = (tags && self.tags.assign_by_shape(is_joint, draft))
-            .then(|| predictor.tagger())
-            .flatten();
-        let finder = (names && draft.marks.has_han()).then(|| predictor.names()).flatten();
-        if names {
+        let has_untagged = wanted.tags && self.tags.assign_by_shape(is_joint, draft);
+        let may_have_names = wanted.names && draft.marks.has_han();
+        if wanted.names {
             let user = self.user_words.as_deref();
-            compounds.start(
+            let user = user.map(|words| (words, &search.found[..], &verdict.winners[..]));
+            compounds.start(text, matched, user);
+        }
+        if (has_untagged || may_have_names)
+            && let Some(known) = predictor.dictionaries()
+        {
+            let tagger = has_untagged.then(|| predictor.tagger(known)).flatten();
+            let finder = may_have_names.then(|| predictor.names()).flatten();
+            let Compounds { found, barriers, .. } = compounds;
+            each_sentence(
+                (known.words, predictor.kernel()),
                 text,
-                matched,
-                user.map(|words| (words, &search.found[..], &verdict.winners[..])),
+                draft,
+                sentence,
+                |ids, sentence, tags| {
+                    if let Some(tagger) = tagger {
+                        tagger.tag(known, (ids, sentence), tag_search, tags);
+                    }
+                    if let Some((finder, stored)) = finder {
+                        finder.find(stored, (text, barriers), sentence, name_search, found);
+                    }
+                },
             );
         }
-        if let Some(known) =
-            (tagger.is_some() || finder.is_some()).then(|| predictor.dictionaries()).flatten()
-        {
-            each_sentence(known.words, text, draft, sentence, |ids, sentence, tags| {
-                if let Some(tagger) = tagger {
-                    tagger.tag(known, (ids, sentence), tag_search, tags);
-                }
-                if let Some((finder, stored)) = finder {
-                    let text = (text, ids, &compounds.barriers[..]);
-                    finder.find(
-                        (known.words, stored),
-                        text,
-                        sentence,
-                        name_search,
-                        &mut compounds.found,
-                    );
-                }
-            });
-        }
-        if names {
+        if wanted.names {
             compounds.join(&self.tags, &mut draft.tokens);
         }
-    }
-
-    fn keep_only_names(&self, tokens: &mut Spans) {
-        let are_names: Vec<bool> =
-            tokens.tags.iter().map(|&tag| self.tags.is_of_a_name(tag)).collect();
-        let mut are_names = are_names.into_iter();
-        tokens.retain(|_| are_names.next() == Some(true));
     }
 
     #[inline]
@@ -403,12 +416,13 @@ impl Segmenter {
             (&*self.predictor, self.user_words.as_deref().map(|words| (words, &*search)));
         inner_words.add(request.inner, predictor, user, (text, joined), draft);
         // An inner word has no context of its own, so it is tagged as if it stood alone.
-        if let Some((tagger, known)) =
-            request.tags.then(|| predictor.tagger().zip(predictor.dictionaries())).flatten()
+        if request.tags
+            && let Some(known) = predictor.dictionaries()
+            && let Some(tagger) = predictor.tagger(known)
         {
             for &index in &inner_words.added {
-                sentence.clear();
-                known.words.push(&draft.ids, draft.tokens.get(index), index, sentence);
+                let word = std::iter::once((index, draft.tokens.get(index)));
+                known.words.read(Ops::SCALAR, &draft.ids, (word, 1), sentence);
                 draft.tokens.tags[index] = UNTAGGED;
                 tagger.tag(known, (&draft.ids, sentence), tag_search, &mut draft.tokens.tags);
             }
@@ -436,10 +450,11 @@ impl Segmenter {
             own[..count - 1].iter().for_each(|&end| gaps[(end - start) as usize] = Gap::Cut);
             self.decode(&mut scratch.draft);
             if let Some(words) = &self.user_words {
-                words.finish(piece, &mut scratch.search);
+                words.finish(&mut scratch.search);
                 scratch.verdict.winners.clone_from(&scratch.search.found);
             }
-            self.tag_and_join_names(Piece { text: piece, matched: &[] }, (true, false), scratch);
+            let wanted = Wanted { tags: true, names: false };
+            self.tag_and_join_names(Piece { text: piece, matched: &[] }, wanted, scratch);
             self.add_user_tags(piece, scratch);
             scratch.draft.tokens.ends[count - 1] = own[count - 1] - start;
             tokens.append(&scratch.draft.tokens, start)?;

@@ -12,6 +12,20 @@ pub struct Spans {
     pub tags: Vec<u16>,
 }
 
+pub struct Filler<'a> {
+    starts: &'a mut [u32],
+    ends: &'a mut [u32],
+    count: usize,
+}
+
+impl Filler<'_> {
+    #[inline(always)]
+    pub fn add(&mut self, span: Range<usize>) {
+        (self.starts[self.count], self.ends[self.count]) = (span.start as u32, span.end as u32);
+        self.count += 1;
+    }
+}
+
 impl Spans {
     #[inline]
     pub fn len(&self) -> usize {
@@ -47,12 +61,31 @@ impl Spans {
         self.tags.extend(tag);
     }
 
+    /// Replace the tokens by the at `most` so many spans that `fill` adds. It is quicker than pushing.
+    #[inline(always)]
+    pub fn fill_with(&mut self, most: usize, fill: impl FnOnce(&mut Filler)) -> Result<()> {
+        self.clear();
+        for positions in [&mut self.starts, &mut self.ends] {
+            positions.try_reserve(most)?;
+            positions.resize(most, 0);
+        }
+        let mut filler =
+            Filler { starts: &mut self.starts[..most], ends: &mut self.ends[..most], count: 0 };
+        fill(&mut filler);
+        let count = filler.count;
+        self.truncate(count);
+        Ok(())
+    }
+
     /// Append some of the tokens of `other`.
     #[inline]
-    pub fn extend_from(&mut self, other: &Self, indices: Range<usize>) {
+    pub fn extend_from(&mut self, other: &Self, indices: Range<usize>) -> Result<()> {
+        self.starts.try_reserve(indices.len())?;
+        self.ends.try_reserve(indices.len())?;
         self.starts.extend_from_slice(&other.starts[indices.clone()]);
         self.ends.extend_from_slice(&other.ends[indices.clone()]);
         self.tags.extend_from_slice(other.tags.get(indices).unwrap_or_default());
+        Ok(())
     }
 
     /// Make the starts those of tokens that tile a text.
@@ -78,17 +111,24 @@ impl Spans {
 
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Range<usize>) -> bool) {
+        self.retain_tagged(|span, _| keep(span));
+    }
+
+    /// As [`Self::retain`], with each token's tag, or 0 if there are none.
+    #[inline]
+    pub fn retain_tagged(&mut self, mut keep: impl FnMut(Range<usize>, u16) -> bool) {
         let (len, mut count) = (self.len(), 0);
-        let (starts, ends, tags) =
-            (&mut self.starts[..len], &mut self.ends[..], &mut self.tags[..]);
+        let (starts, ends) = (&mut self.starts[..len], &mut self.ends[..]);
+        let mut tags = self.tags.get_mut(..len);
         for index in 0..len {
             // Each is copied down, and overwritten if it is not to be kept: there is no branch.
-            let (start, end) = (starts[index], ends[index]);
-            (starts[count], ends[count]) = (start, end);
-            if !tags.is_empty() {
-                tags[count] = tags[index];
-            }
-            count += usize::from(keep(start as usize..end as usize));
+            let (start, end, to) = (starts[index], ends[index], count.min(index));
+            (starts[to], ends[to]) = (start, end);
+            let tag = tags.as_mut().map_or(0, |tags| {
+                tags[to] = tags[index];
+                tags[to]
+            });
+            count += usize::from(keep(start as usize..end as usize, tag));
         }
         self.truncate(count);
     }

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::draft::Draft;
 use super::spans::Spans;
 use crate::error::{Result, ensure};
+use crate::kernel::{Kernel, with_ops};
 use crate::model::names::NAME_TAGS;
 use crate::model::{PUNCTUATION_TAGS, StoredModel};
 use crate::predict::{KnownWords, Sentence, UNTAGGED};
@@ -94,6 +95,11 @@ impl Tags {
         std::hint::select_unpredictable(self.is_of_a_name(tag), self.noun.unwrap_or(tag), tag)
     }
 
+    /// Whether [`Self::outside_names`] never gives the tag of a name.
+    pub fn has_noun(&self) -> bool {
+        self.noun.is_some()
+    }
+
     /// The tag for a name of some kind, or for a term.
     pub fn of_compound(&self, kind: Option<usize>) -> Option<u16> {
         kind.map_or(self.noun, |kind| Some(self.of_names?[kind]))
@@ -117,20 +123,17 @@ impl Tags {
     #[inline]
     pub fn assign_by_shape(&self, is_joint: bool, Draft { marks, tokens, .. }: &mut Draft) -> bool {
         let Spans { starts, ends, tags } = tokens;
-        let shapes = starts
-            .iter()
-            .zip(ends)
-            .map(|(&start, end)| marks.shape_of(start as usize..*end as usize));
-        let by_shape = shapes.map(|shape| self.by_shape[shape as usize]);
+        let (marks, table) = (&*marks, self.by_shape);
+        let spans = starts.iter().zip(&*ends).map(|(&start, &end)| start as usize..end as usize);
+        let by_shape = spans.map(|span| table[marks.shape_of(span) as usize]);
         if is_joint {
             let settled = tags.iter_mut().zip(by_shape).filter(|&(_, tag)| tag != UNTAGGED);
             settled.for_each(|(own, tag)| *own = tag);
             return false;
         }
-        let mut any = false;
         tags.clear();
-        tags.extend(by_shape.inspect(|&tag| any |= tag == UNTAGGED));
-        any
+        tags.extend(by_shape);
+        tags.contains(&UNTAGGED)
     }
 }
 
@@ -138,24 +141,39 @@ impl Tags {
 /// with the tokens' tags.
 #[inline(always)]
 pub fn each_sentence(
-    known: &KnownWords,
+    (known, kernel): (&KnownWords, Kernel),
     text: &[u32],
     Draft { marks, ids, tokens: Spans { starts, ends, tags }, .. }: &mut Draft,
     sentence: &mut Sentence,
     mut visit: impl FnMut(&[u16], &mut Sentence, &mut [u16]),
 ) {
-    let (traits, mut next) = (marks.traits(), 0);
+    let mut next = 0;
     while next < ends.len() {
-        sentence.clear();
-        for (&start, &end) in starts[next..].iter().zip(&ends[next..]) {
-            let token = start as usize..end as usize;
-            next += 1;
-            if !traits[token.start].is_space() || marks.shape_of(token.clone()) != Shape::Space {
-                known.push(ids, token, next - 1, sentence);
-            } else if text[token].contains(&u32::from('\n')) {
-                break;
-            }
-        }
+        let most = ends.len() - next;
+        with_ops!(kernel, |ops| {
+            let (traits, ends) = (marks.traits(), &ends[..]);
+            let (starts, mut index) = (&starts[..ends.len()], next);
+            let line = std::iter::from_fn(
+                #[inline(always)]
+                || {
+                    while index < ends.len() {
+                        let token = starts[index] as usize..ends[index] as usize;
+                        index += 1;
+                        if !traits[token.start].is_space()
+                            || marks.shape_of(token.clone()) != Shape::Space
+                        {
+                            return Some((index - 1, token));
+                        }
+                        if text[token].contains(&u32::from('\n')) {
+                            break;
+                        }
+                    }
+                    None
+                },
+            );
+            known.read(ops, ids, (line, most), sentence);
+            next = index;
+        });
         visit(ids, sentence, tags);
     }
 }

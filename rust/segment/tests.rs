@@ -33,7 +33,7 @@ fn wins(entry: &str, margin: f32) -> bool {
     draft.tokens.tile();
     words.add(&code_points(entry), None, Rule::Prefer).unwrap();
     words.start(&text, &mut search);
-    words.finish(&text, &mut search);
+    words.finish(&mut search);
     let (piece, mut verdict) = (Piece { text: &text, matched: &[] }, Verdict::default());
     Judge { predictor, words: &words, search: &search, piece, draft: &draft }.decide(&mut verdict);
     !verdict.winners.is_empty()

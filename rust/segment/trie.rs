@@ -202,43 +202,46 @@ impl Trie {
             let allowed =
                 pairs.fold(0, |bits, pair| bits * 2 + u64::from(self.may_have(pair[0], pair[1])));
             for start in Bits(allowed).map(|bit| first + bit) {
-                prefetch(self.edges.as_ptr().wrapping_add(self.home(text[start], text[start + 1])));
+                self.prefetch(text[start], text[start + 1]);
                 walks.push(Walk { start: start as u32, node: text[start] });
             }
         }
     }
 
-    /// After [`Self::start`], append every occurrence of a word of two or more characters, shortest
-    /// first. All walks advance together, so that their cache misses overlap.
-    pub fn finish(&self, text: &[u32], walks: &mut Vec<Walk>, found: &mut Vec<Found>) {
-        let mut len = 2;
-        while !walks.is_empty() {
-            let mut alive = 0;
-            for first in (0..walks.len()).step_by(64) {
-                let (mut words, mut going_on) = (0, 0);
-                let some = first..walks.len().min(first + 64);
-                for walk in walks[some].iter_mut().rev() {
-                    let end = (walk.start + len) as usize;
-                    let edge = &self.edges[self.slot(walk.node, text[end - 1])];
-                    walk.node = edge.child;
-                    let next = text.get(end).map_or(0, |&next| Followers::bit(next));
-                    words = words * 2 + u64::from(edge.next.has(Followers::END));
-                    going_on = going_on * 2 + u64::from(edge.next.has(next));
-                }
-                for Walk { start, node } in Bits(words).map(|bit| walks[first + bit]) {
-                    found.push(Found { start, end: start + len, node });
-                }
-                for bit in Bits(going_on) {
-                    let walk = walks[first + bit];
-                    let home = self.home(walk.node, text[(walk.start + len) as usize]);
-                    prefetch(self.edges.as_ptr().wrapping_add(home));
-                    walks[alive] = walk;
-                    alive += 1;
-                }
+    /// Take each walk a step, to `len` characters, which is 2 after [`Self::start`] and then one more each
+    /// time. Append the words that end there. All walks go together, so that their cache misses overlap.
+    pub fn advance(&self, text: &[u32], len: u32, walks: &mut Vec<Walk>, found: &mut Vec<Found>) {
+        let mut alive = 0;
+        for first in (0..walks.len()).step_by(64) {
+            let (mut words, mut going_on) = (0, 0);
+            let some = first..walks.len().min(first + 64);
+            for walk in walks[some].iter_mut().rev() {
+                let end = (walk.start + len) as usize;
+                let edge = &self.edges[self.slot(walk.node, text[end - 1])];
+                walk.node = edge.child;
+                let next = text.get(end).map_or(0, |&next| Followers::bit(next));
+                words = words * 2 + u64::from(edge.next.has(Followers::END));
+                going_on = going_on * 2 + u64::from(edge.next.has(next));
             }
-            walks.truncate(alive);
-            len += 1;
+            for Walk { start, node } in Bits(words).map(|bit| walks[first + bit]) {
+                found.push(Found { start, end: start + len, node });
+            }
+            for bit in Bits(going_on) {
+                let walk = walks[first + bit];
+                self.prefetch(walk.node, text[(walk.start + len) as usize]);
+                walks[alive] = walk;
+                alive += 1;
+            }
         }
+        walks.truncate(alive);
+    }
+
+    /// Start to load an edge, and the next slot, which it may have been pushed into.
+    #[inline(always)]
+    fn prefetch(&self, node: u32, code: u32) {
+        let home = self.edges.as_ptr().wrapping_add(self.home(node, code));
+        prefetch(home);
+        prefetch(home.wrapping_add(1));
     }
 }
 
@@ -267,7 +270,7 @@ mod tests {
             let mut found: Vec<_> = (0..text.len()).filter_map(|at| trie.single(&text, at)).collect();
             let mut walks = Vec::new();
             trie.start(&text, &mut walks);
-            trie.finish(&text, &mut walks, &mut found);
+            (2..7).for_each(|len| trie.advance(&text, len, &mut walks, &mut found));
             let found: Vec<_> = found.iter().map(|found| (found.span(), trie.value(found))).collect();
             let spans = (1..6).flat_map(|len| (len..=text.len()).map(move |end| end - len..end));
             let expected = spans.filter_map(|span| Some((span.clone(), *naive.get(&text[span])?)));

@@ -106,6 +106,8 @@ pub struct UserWords {
 pub struct UserSearch {
     folded: Vec<u32>,
     walks: Vec<Walk>,
+    /// How many characters the walks have followed.
+    len: u32,
     /// Shortest first.
     pub found: Vec<Found>,
 }
@@ -179,7 +181,7 @@ impl UserWords {
 
     #[inline]
     pub fn rule(&self, found: &Found, text: &[u32]) -> &Rule {
-        let own = (!self.rules.is_empty()).then(|| self.entry(found, text).rule as usize);
+        let own = self.has_rules().then(|| self.entry(found, text).rule as usize);
         own.and_then(|index| self.rules.get(index)).unwrap_or(&Rule::Prefer)
     }
 
@@ -195,26 +197,37 @@ impl UserWords {
         is_han(search.folded[at]).then(|| self.trie.single(&search.folded, at))?
     }
 
-    /// Begin a search, so that the memory that it needs loads while the caller does other work.
+    /// Begin a search for the entries that can change a cut. It goes in steps, so that the memory that
+    /// each needs loads while the caller does other work.
     #[inline]
-    pub fn start(&self, text: &[u32], search: &mut UserSearch) {
-        search.folded.clear();
-        search.folded.extend(text.iter().map(|&code| fold::for_matching(code)));
-        self.trie.start(&search.folded, &mut search.walks);
-    }
-
-    /// After [`Self::start`], find the entries that can change a cut.
-    #[inline]
-    pub fn finish(&self, text: &[u32], search: &mut UserSearch) {
-        let UserSearch { folded, walks, found } = search;
+    pub fn start(&self, text: &[u32], UserSearch { folded, walks, len, found }: &mut UserSearch) {
+        folded.clear();
+        folded.extend(text.iter().map(|&code| fold::for_matching(code)));
+        self.trie.start(folded, walks);
+        *len = 1;
         found.clear();
         if self.has_other_singles {
-            let may_cut = |&at: &usize| !self.rules.is_empty() || !is_han(text[at]);
+            let may_cut = |&at: &usize| self.has_rules() || !is_han(text[at]);
             found.extend(
                 (0..text.len()).filter(may_cut).filter_map(|at| self.trie.single(folded, at)),
             );
         }
-        self.trie.finish(folded, walks, found);
+    }
+
+    /// Take a step, if there is one left, and say whether there was.
+    #[inline]
+    pub fn advance(&self, UserSearch { folded, walks, len, found }: &mut UserSearch) -> bool {
+        let goes_on = !walks.is_empty();
+        if goes_on {
+            *len += 1;
+            self.trie.advance(folded, *len, walks, found);
+        }
+        goes_on
+    }
+
+    #[inline]
+    pub fn finish(&self, search: &mut UserSearch) {
+        while self.advance(search) {}
     }
 
     /// Whether an entry lies across the gap before `at`.
@@ -222,7 +235,7 @@ impl UserWords {
         let start = at.saturating_sub(self.longest);
         let around = &text[start..text.len().min(at + self.longest)];
         self.start(around, search);
-        self.finish(around, search);
+        self.finish(search);
         let at = (at - start) as u32;
         search.found.iter().any(|found| found.start < at && at < found.end)
     }

@@ -48,7 +48,7 @@ impl Vocabulary {
         }
         for index in 0..vocabulary.folds.len() {
             let [from, to] = vocabulary.folds[index];
-            if (from as usize) < ARRAY_LEN - 1 {
+            if (from as usize) < ARRAY_LEN {
                 vocabulary.common[from as usize] = vocabulary.id_of_folded(fold::for_lookup(to));
             }
         }
@@ -105,11 +105,7 @@ impl Vocabulary {
     #[inline]
     pub fn encode_into(&self, text: &[u32], ids: &mut Vec<u16>) {
         ids.clear();
-        // Plainly: `self.id(code)` for each. With the test in a pass of its own, that vectorises.
-        ids.extend(text.iter().map(|&code| self.common[(code as usize).min(ARRAY_LEN - 1)]));
-        if ids.iter().fold(false, |any, &id| any | (id == START)) {
-            ids.iter_mut().zip(text).for_each(|(id, &code)| *id = self.id(code));
-        }
+        ids.extend(text.iter().map(|&code| self.id(code)));
     }
 
     pub fn encode(&self, text: &str) -> Vec<u16> {

@@ -8,8 +8,10 @@ use super::weights;
 use super::word_examples::WordExamples;
 use crate::error::{Result, ensure};
 use crate::lattice::{S, position};
-use crate::lexicon::{PhraseIndex, PhraseSearch, PhraseWord, Phrases};
-use crate::model::names::{NAME_SET, NAME_TAGS, Rows, StoredNames, mark_phrases};
+use crate::lexicon::{PhraseIndex, PhraseSearch, Phrases};
+use crate::model::names::{
+    NAME_SET, NAME_TAGS, Rows, StoredNames, mark_phrases, phrase_rows, read_words,
+};
 use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
 use crate::model::tagger::{
     FIRST_CHARACTER, LAST_CHARACTER, LENGTH, RESERVED, UNKNOWN, WINDOWS, WORD, length_row,
@@ -40,7 +42,7 @@ fn shape(
         (rows(FIRST_CHARACTER), 16),
         (rows(LAST_CHARACTER), 16),
         (rows(LENGTH), 4),
-        (usize::from(RESERVED) + 4 * usize::from(phrases.highest_class()), 12),
+        (phrase_rows(phrases.highest_class()), 12),
     ];
     let tables = sizes.into_iter().zip(WINDOWS).map(|((rows, dimension), window)| Table {
         rows,
@@ -77,14 +79,14 @@ fn word_rows(model: &StoredModel, tagger: &StoredTagger, sentences: &[Sentence])
     sentences.iter().map(of_sentence).collect()
 }
 
-/// By a word's row, whether it is mostly punctuation or a function word. One that has not been met
-/// is what it was `earlier`.
-fn function_words(
+/// The rows of the words that are mostly punctuation or function words. One that has not been met is
+/// what it was `earlier`.
+fn function_rows(
     model: &StoredModel,
     sentences: &[Sentence],
     rows: &[Vec<Rows>],
     earlier: &[u16],
-) -> Vec<bool> {
+) -> Vec<u16> {
     let votes: Vec<i64> = model
         .labels
         .iter()
@@ -96,7 +98,7 @@ fn function_words(
     for (rows, &label) in rows.iter().flatten().zip(labels) {
         totals[usize::from(rows[WORD])] += votes[usize::from(label)];
     }
-    totals.into_iter().map(|total| total > 0).collect()
+    (0..=u16::MAX).filter(|&row| totals[usize::from(row)] > 0).collect()
 }
 
 /// Each word's tag: its position in a name of some kind, or outside any.
@@ -137,28 +139,26 @@ pub fn prepare(
     phrases.extend(data.phrases.iter().map(|(text, listing)| (&text[..], *listing)));
     let shape = shape(tagger, &phrases, settings, earlier.map(|names| &names.network.shape));
 
-    let mut all_rows = word_rows(model, tagger, &data.sentences);
-    let function_rows = earlier.map_or(&[][..], |names| &names.function_rows);
-    let is_function = function_words(model, &data.sentences, &all_rows, function_rows);
-    let (index, mut search) = (PhraseIndex::new(&phrases), PhraseSearch::default());
-    let shared: foldhash::HashSet<u16> = tagger.shared_rows().collect();
     let mut examples = WordExamples::new(shape.tables.clone());
     // Per row, a word's uses outside names, less a penalty for each use in one.
     let mut plainness = vec![0_i64; shape.tables[WORD].rows];
     for &row in earlier.iter().flat_map(|names| &names.plain_rows) {
         plainness.get_mut(usize::from(row)).into_iter().for_each(|own| *own = PLAIN_USES);
     }
+    let mut network = weights::random(shape, settings.seed)?;
+    earlier.inspect(|earlier| weights::inherit(&mut network, &earlier.network));
+    let mut all_rows = word_rows(model, tagger, &data.sentences);
+    let earlier_rows = earlier.map_or(&[][..], |names| &names.function_rows);
+    let function_rows = function_rows(model, &data.sentences, &all_rows, earlier_rows);
+    let mut names = StoredNames { network, phrases, plain_rows: Vec::new(), function_rows };
+
+    let (index, mut search) = (PhraseIndex::new(&names.phrases), PhraseSearch::default());
+    let uses = names.uses(tagger);
     for (sentence, rows) in data.sentences.iter().zip(&mut all_rows) {
-        let in_phrases =
-            |word: usize| rows.get(word).is_some_and(|rows| !is_function[usize::from(rows[WORD])]);
-        search.words.clear();
-        search.words.extend(sentence.spans().enumerate().map(|(word, span)| PhraseWord {
-            start: span.start as u32,
-            end: span.end as u32,
-            joins: in_phrases(word) && in_phrases(word.wrapping_sub(1)),
-            alone: shared.contains(&rows[word][WORD]),
-        }));
-        index.find(&phrases, &sentence.text, &mut search);
+        let own_uses = rows.iter().map(|rows| uses[usize::from(rows[WORD])]);
+        read_words(sentence.spans().zip(own_uses), &mut search);
+        index.start(&names.phrases, &sentence.text, &mut search);
+        index.finish(&names.phrases, &mut search);
         mark_phrases(&search, rows);
         let tags = name_tags(sentence)?;
         for (rows, &tag) in rows.iter().zip(&tags) {
@@ -167,11 +167,8 @@ pub fn prepare(
         }
         examples.add_line(&tags, rows.as_flattened());
     }
-    let plain = (0..=u16::MAX).zip(plainness).filter(|&(_, plainness)| plainness >= PLAIN_USES / 2);
-    let plain_rows = plain.map(|(row, _)| row).filter(|row| !shared.contains(row)).collect();
-
-    let mut network = weights::random(shape, settings.seed)?;
-    earlier.inspect(|earlier| weights::inherit(&mut network, &earlier.network));
-    let function_rows = (0..=u16::MAX).filter(|&row| is_function[usize::from(row)]).collect();
-    Ok((StoredNames { network, phrases, plain_rows, function_rows }, examples))
+    let each = (0..=u16::MAX).zip(plainness).zip(uses);
+    let plain = each.filter(|&((_, plainness), own)| plainness >= PLAIN_USES / 2 && !own.is_rare);
+    names.plain_rows = plain.map(|((row, _), _)| row).collect();
+    Ok((names, examples))
 }

@@ -22,7 +22,7 @@ const FREQUENT: usize = 16;
 const FREQUENT_SHARE: usize = 100_000;
 /// It needs this many to be given only the tags that it has had, but for so small a share,
 const SETTLED: usize = 8;
-const STRAY_SHARE: usize = 200;
+const STRAY_SHARE: usize = 50;
 /// and, if the teacher alone has seen it, this many to be known at all.
 const SEEN_BY_TEACHER: usize = 3;
 

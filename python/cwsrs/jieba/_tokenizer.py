@@ -213,7 +213,7 @@ class Tokenizer:
         return found
 
     def _tag(self, text: str) -> list[tuple[str, str]]:
-        engine = self.engine
+        engine = self._engine or self._start()
         tagged = (self._threads != 1 and self._in_parallel(text, "tag")) or engine.tag(text)
         if not self._parts:
             return tagged
@@ -227,7 +227,8 @@ class Tokenizer:
 
     def flag(self, word: str, tag: str) -> str:
         """jieba's name for a word's tag. A Latin word is `eng` even where the model sees a name."""
-        if tag in NAME_TAGS and word.isascii() and word.lower() not in self._tagged_latin:
+        is_latin_name = tag in NAME_TAGS and word.isascii() and not word.isdigit()
+        if is_latin_name and word.lower() not in self._tagged_latin:
             return "eng"
         return FLAGS.get(tag, tag)
 

@@ -1,17 +1,14 @@
 """jieba's `posseg`: words with their parts of speech."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from .._core import pairs
 from ._dictionary import Source
-from ._flags import FLAGS, NAME_TAGS
+from ._flags import FLAGS
 from ._tokenizer import Text, Tokenizer, strdecode
 from ._tokenizer import dt as _tokenizer
-
-_LATIN = re.compile("[A-Za-z]")
 
 
 # The core sets the two fields itself, without calling `__init__`.
@@ -60,13 +57,8 @@ class POSTokenizer:
         self.tokenizer.initialize()
 
     def lcut(self, sentence: Text, HMM: bool = True) -> list[pair]:
-        text = strdecode(sentence)
-        found = pairs(pair, self.tokenizer._tag(text), FLAGS)
-        if _LATIN.search(text):
-            for each in found:
-                if each.flag in NAME_TAGS:
-                    each.flag = self.tokenizer.flag(each.word, each.flag)
-        return found
+        text, tokenizer = sentence if type(sentence) is str else strdecode(sentence), self.tokenizer
+        return pairs(pair, tokenizer._tag(text), FLAGS, tokenizer.flag)
 
     def cut(self, sentence: Text, HMM: bool = True) -> Iterator[pair]:
         yield from self.lcut(sentence)

@@ -1,0 +1,57 @@
+//! Buffers that a thread keeps from one call to the next.
+
+use std::cell::Cell;
+use std::thread::LocalKey;
+
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use super::strings;
+use crate::error::Result;
+use crate::segment::{LONG_TEXT, Scratch};
+
+/// Buffers that have grown for a text this long are not kept.
+pub const KEEP: usize = 1 << 20;
+/// A longer text is segmented without the GIL. For a shorter one, the handover would cost more.
+const DETACH: usize = LONG_TEXT / 2;
+
+/// The buffers of a call on one text.
+#[derive(Default)]
+pub struct Call<T> {
+    pub codes: Vec<u32>,
+    pub scratch: Scratch,
+    pub result: T,
+}
+
+/// Where a thread keeps them. A call takes them out, since Python code that runs meanwhile may call too.
+pub type Kept<T> = Cell<Option<Box<Call<T>>>>;
+
+impl<T: Default + Send> Call<T> {
+    #[cold]
+    #[inline(never)]
+    fn new() -> Box<Self> {
+        Box::default()
+    }
+
+    /// Read `text`, `work` on it, and `convert` the result.
+    #[inline(always)]
+    pub fn run<R>(
+        kept: &'static LocalKey<Kept<T>>,
+        text: &Bound<PyString>,
+        work: impl FnOnce(&mut Self) -> Result<()> + Send,
+        convert: impl FnOnce(&mut Self) -> PyResult<R>,
+    ) -> PyResult<R> {
+        let mut call = kept.take().unwrap_or_else(Self::new);
+        call.codes.clear();
+        strings::read(text, &mut call.codes)?;
+        match call.codes.len() < DETACH {
+            true => work(&mut call)?,
+            false => text.py().detach(|| work(&mut call))?,
+        }
+        let converted = convert(&mut call);
+        if call.codes.len() < KEEP {
+            kept.set(Some(call));
+        }
+        converted
+    }
+}
