@@ -175,7 +175,7 @@ def listed_words(model: Model, /) -> list[str]: ...
 def pairs(
     cls: type,
     tagged: list[tuple[str, str]],
-    flags: dict[str, str],
+    flags: dict[str, str | None],
     flag: Callable[[str, str], str],
     /,
 ) -> list[Any]: ...

@@ -4,6 +4,9 @@
 //! Where such a string occurs, its value selects one row of weights for each character that it
 //! covers and for its neighbours, and these rows are added to the hidden layer.
 
+use std::cmp::Ordering;
+use std::ops::Range;
+
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -83,6 +86,22 @@ pub struct Strings {
     pub values: Vec<u16>,
 }
 
+impl Strings {
+    /// The index of a string of their length, if it is one of those `among`.
+    #[inline]
+    pub(super) fn position(&self, string: &[u16], mut among: Range<usize>) -> Option<usize> {
+        while !among.is_empty() {
+            let middle = among.start.midpoint(among.end);
+            match self.ids[middle * string.len()..][..string.len()].cmp(string) {
+                Ordering::Less => among.start = middle + 1,
+                Ordering::Greater => among.end = middle,
+                Ordering::Equal => return Some(middle),
+            }
+        }
+        None
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lexicon {
     pub sources: Vec<Source>,
@@ -143,18 +162,8 @@ impl Lexicon {
     pub fn find(&self, string: &[u16]) -> Option<&[u16]> {
         let len = string.len();
         let strings = self.by_length.get(len.checked_sub(1)?)?;
-        let (mut low, mut high) = (0, strings.classes.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            match strings.ids[middle * len..][..len].cmp(string) {
-                std::cmp::Ordering::Less => low = middle + 1,
-                std::cmp::Ordering::Greater => high = middle,
-                std::cmp::Ordering::Equal => {
-                    return Some(self.values(len, strings.classes[middle].into()));
-                }
-            }
-        }
-        None
+        let index = strings.position(string, 0..strings.classes.len())?;
+        Some(self.values(len, strings.classes[index].into()))
     }
 
     /// Whether a string with these values is a word of some list.

@@ -12,6 +12,7 @@ use super::names::StoredNames;
 use super::network::{Network, Shape};
 use super::stored::{FORMAT_VERSION, StoredModel};
 use super::tagger::StoredTagger;
+use super::threads::side_by_side;
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Aligned, prefer_huge_pages};
 use crate::lexicon::{LONGEST, Lexicon, Phrases, Source, Strings};
@@ -113,6 +114,65 @@ impl<'a> Reader<'a> {
             Ok(values)
         })
     }
+
+    fn vocabulary(&self) -> Result<Vocabulary> {
+        let folds = self.list::<u32>("folds")?;
+        ensure!(folds.len() % 2 == 0, Model, "tensor folds does not hold pairs");
+        Vocabulary::new(self.list("characters")?, folds.as_chunks().0.to_vec())
+            .map_err(|error| Error::Model(error.to_string()))
+    }
+
+    fn lexicon(&self, sources: &[Source]) -> Result<Lexicon> {
+        let mut by_length: [Strings; LONGEST] = Default::default();
+        for (strings, len) in by_length.iter_mut().zip(1..) {
+            let list = |name| self.list(&format!("lexicon.{len}.{name}"));
+            *strings = Strings {
+                ids: list("strings")?,
+                classes: list("classes")?,
+                values: list("values")?,
+            };
+        }
+        Ok(Lexicon { sources: sources.to_vec(), by_length })
+    }
+
+    fn tagger(&self, header: &TaggerHeader, format_version: u64) -> Result<StoredTagger> {
+        Ok(StoredTagger {
+            network: self.network("tagger", header.network.clone())?,
+            characters: self.list("tagger.characters")?,
+            words: self.list("tagger.words")?,
+            rows: self.list("tagger.rows")?,
+            tags: self.list("tagger.tags")?,
+            rare_rows: self.list("tagger.rare_rows")?,
+            tag_sets: match format_version {
+                1 => Vec::new(),
+                _ => self.list("tagger.tag_sets")?.as_chunks().0.to_vec(),
+            },
+            sources: header.sources.clone(),
+        })
+    }
+
+    fn names(&self, shape: Shape) -> Result<StoredNames> {
+        Ok(StoredNames {
+            network: self.network("names", shape)?,
+            phrases: Phrases(self.list("names.phrases")?),
+            plain_rows: self.list("names.plain_rows")?,
+            function_rows: self.list("names.function_rows")?,
+        })
+    }
+
+    fn all_but_names(&self, header: &Header) -> Result<StoredModel> {
+        let tagger = |tagger| self.tagger(tagger, header.format_version);
+        Ok(StoredModel {
+            vocabulary: self.vocabulary()?,
+            lexicon: self.lexicon(&header.sources)?,
+            network: self.network("network", header.network.clone())?,
+            labels: header.labels.clone(),
+            tagger: header.tagger.as_ref().map(tagger).transpose()?,
+            names: None,
+            format_version: header.format_version,
+            settings: header.settings.clone(),
+        })
+    }
 }
 
 fn read_header(bytes: &[u8]) -> Result<Header> {
@@ -207,52 +267,13 @@ impl StoredModel {
             SafeTensors::deserialize(bytes).map_err(|error| Error::Model(error.to_string()))?;
         let reader = Reader(tensors);
 
-        let folds = reader.list::<u32>("folds")?;
-        ensure!(folds.len() % 2 == 0, Model, "tensor folds does not hold pairs");
-        let vocabulary = Vocabulary::new(reader.list("characters")?, folds.as_chunks().0.to_vec())
-            .map_err(|error| Error::Model(error.to_string()))?;
-        let mut by_length: [Strings; LONGEST] = Default::default();
-        for (strings, len) in by_length.iter_mut().zip(1..) {
-            let list = |name| reader.list(&format!("lexicon.{len}.{name}"));
-            *strings = Strings {
-                ids: list("strings")?,
-                classes: list("classes")?,
-                values: list("values")?,
-            };
-        }
-        let tagger = header.tagger.map(|tagger| -> Result<StoredTagger> {
-            Ok(StoredTagger {
-                network: reader.network("tagger", tagger.network)?,
-                characters: reader.list("tagger.characters")?,
-                words: reader.list("tagger.words")?,
-                rows: reader.list("tagger.rows")?,
-                tags: reader.list("tagger.tags")?,
-                rare_rows: reader.list("tagger.rare_rows")?,
-                tag_sets: match header.format_version {
-                    1 => Vec::new(),
-                    _ => reader.list("tagger.tag_sets")?.as_chunks().0.to_vec(),
-                },
-                sources: tagger.sources,
-            })
-        });
-        let names = header.names.map(|shape| -> Result<StoredNames> {
-            Ok(StoredNames {
-                network: reader.network("names", shape)?,
-                phrases: Phrases(reader.list("names.phrases")?),
-                plain_rows: reader.list("names.plain_rows")?,
-                function_rows: reader.list("names.function_rows")?,
-            })
-        });
-        let model = Self {
-            vocabulary,
-            lexicon: Lexicon { sources: header.sources, by_length },
-            network: reader.network("network", header.network)?,
-            labels: header.labels,
-            tagger: tagger.transpose()?,
-            names: names.transpose()?,
-            format_version: header.format_version,
-            settings: header.settings,
-        };
+        // The name finder is nearly half of the bundled model's bytes.
+        let (model, names) = side_by_side(
+            || reader.all_but_names(&header),
+            || header.names.clone().map(|shape| reader.names(shape)).transpose(),
+        );
+        let mut model = model?;
+        model.names = names?;
         model.validate()?;
         Ok(model)
     }

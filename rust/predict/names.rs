@@ -73,15 +73,12 @@ fn against_outside(mut network: Network) -> Network {
     network
 }
 
-/// A term is no part of a name. It may hold one, but does not start with a person, place or
-/// organisation: 中国 stays a place in 中国象棋, while 碳中和 has none.
+/// A term is no part of a name, but it may hold one, as 中国象棋 does.
 fn fits_among(names: &[Name], term: &Range<usize>) -> bool {
     let from = names.partition_point(|(name, _)| name.end <= term.start);
-    names[from..].iter().take_while(|(name, _)| name.start < term.end).all(|(name, kind)| {
-        (*kind == OTHER || term.start < name.start)
-            && name.len() < term.len()
-            && term.start <= name.start
-            && name.end <= term.end
+    let mut overlapping = names[from..].iter().take_while(|(name, _)| name.start < term.end);
+    overlapping.all(|(name, _)| {
+        name.len() < term.len() && term.start <= name.start && name.end <= term.end
     })
 }
 

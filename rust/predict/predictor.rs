@@ -123,10 +123,11 @@ impl Predictor {
         Some((self.names.get_or_init(|| NameFinder::new(stored, tagger, self.kernel())), stored))
     }
 
-    /// Whether the lexicon is certain to hold these characters.
+    /// What tells for certain that the lexicon holds a string.
     #[inline]
-    pub fn confirms(&self, ids: &[u16]) -> bool {
-        self.confirmed.get_or_init(Confirmed::default).holds(&self.stored.lexicon, ids)
+    pub fn confirmed(&self) -> &Confirmed {
+        let StoredModel { lexicon, vocabulary, .. } = &self.stored;
+        self.confirmed.get_or_init(|| Confirmed::new(lexicon, vocabulary.size()))
     }
 
     /// Whether these characters are, most likely, a word that the model knows.

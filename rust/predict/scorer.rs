@@ -1,13 +1,12 @@
 //! The network over characters: from their ids to the scores of their tags, or of their gaps.
 
 use std::ops::Range;
-use std::panic::resume_unwind;
 
 use super::quantised::Quantised;
 use crate::kernel::{Aligned, Kernel, Ops, Simd, prefetch, with_ops};
 use crate::lattice::{B, E};
 use crate::lexicon::{Hit, Index, LONGEST, MAX_POSITIONS, Search, WordStarts, margin, reach};
-use crate::model::StoredModel;
+use crate::model::{StoredModel, side_by_side};
 use crate::text::vocabulary::{START, STOP};
 
 /// A block of characters has about this many hidden units, which stay in the first-level cache.
@@ -284,19 +283,6 @@ impl Scorer {
             ops.add_rows(&mut units[start..start + size], &entries[entry..entry + size]);
         }
     }
-}
-
-/// Run `second` on a thread of its own, if the system gives one. No thread outlives the call, so a
-/// process may fork afterwards.
-fn side_by_side<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, &second);
-        let first = first();
-        match thread {
-            Ok(thread) => (first, thread.join().unwrap_or_else(|panic| resume_unwind(panic))),
-            Err(_) => (first, second()),
-        }
-    })
 }
 
 /// Copy the runs into `packed`, and append where each starts among the positions. Returns how many

@@ -29,7 +29,7 @@ pub type Kept<T> = Cell<Option<Box<Call<T>>>>;
 impl<T: Default + Send> Call<T> {
     #[cold]
     #[inline(never)]
-    fn new() -> Box<Self> {
+    fn allocate() -> Box<Self> {
         Box::default()
     }
 
@@ -41,7 +41,7 @@ impl<T: Default + Send> Call<T> {
         work: impl FnOnce(&mut Self) -> Result<()> + Send,
         convert: impl FnOnce(&mut Self) -> PyResult<R>,
     ) -> PyResult<R> {
-        let mut call = kept.take().unwrap_or_else(Self::new);
+        let mut call = kept.take().unwrap_or_else(Self::allocate);
         call.codes.clear();
         strings::read(text, &mut call.codes)?;
         match call.codes.len() < DETACH {

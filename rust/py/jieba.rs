@@ -6,6 +6,7 @@ use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 use pyo3::{ffi, intern};
 
 use super::model::Model;
+use crate::kernel::prefetch;
 use crate::text::character;
 use crate::text::class::is_han;
 
@@ -21,8 +22,8 @@ pub fn listed_words(model: &Model) -> Vec<String> {
 }
 
 /// Plainly `[cls(word, flag(word, tag)) for word, tag in tagged]`, for a class whose `__init__` only
-/// sets `word` and `flag`. Running that in Python would take most of the time. `flags` has the tags that
-/// `flag` always changes, and it may change others only for an ASCII word.
+/// sets `word` and `flag`. Running that in Python would take most of the time. `flags` has what `flag`
+/// gives for each tag that it may change, or `None` where that depends on the word.
 #[pyfunction]
 #[pyo3(signature = (cls, tagged, flags, flag, /))]
 pub fn pairs<'py>(
@@ -37,18 +38,16 @@ pub fn pairs<'py>(
         unsafe { std::mem::transmute(ffi::PyType_GetSlot(cls.as_type_ptr(), ffi::Py_tp_new)) };
     let new = new.ok_or_else(|| PyTypeError::new_err("the class is abstract"))?;
     let (fields, pairs) = ([intern!(py, "word"), intern!(py, "flag")], PyList::empty(py));
+    // The words were made long ago, and their cache misses overlap.
+    for item in tagged {
+        prefetch(item.cast_exact::<PyTuple>()?.get_borrowed_item(0)?.as_ptr());
+    }
     for item in tagged {
         let item = item.cast_exact::<PyTuple>()?;
         let (word, tag) = (item.get_borrowed_item(0)?, item.get_borrowed_item(1)?);
-        // SAFETY: `word` is live, and the call checks its type and its length.
-        let first = || unsafe { ffi::PyUnicode_ReadChar(word.as_ptr(), 0) };
         let own = match flags.get_item(tag)? {
-            Some(own) => own,
-            None => match first() {
-                u32::MAX => return Err(PyErr::fetch(py)),
-                0..0x80 => flag.call1((word, tag))?,
-                _ => tag.to_owned(),
-            },
+            Some(own) if own.is_none() => flag.call1((word, tag))?,
+            own => own.unwrap_or_else(|| tag.to_owned()),
         };
         // SAFETY: `__new__` takes its class and a tuple, and returns a new reference or null.
         let pair = unsafe {

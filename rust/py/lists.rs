@@ -15,7 +15,7 @@ use crate::segment::Spans;
 
 const CACHE_BITS: u32 = 15;
 /// So few words are made anew. The cache waits twice for memory, however many words share the wait.
-const FEW: usize = 8;
+const FEW: usize = 6;
 /// Ctrl-C is looked for after this many words.
 const STRIDE: usize = 1 << 12;
 

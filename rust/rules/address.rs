@@ -12,11 +12,16 @@ const HOST_NAME: usize = 253;
 const IPV6: usize = 45;
 const WEB: [&str; 3] = ["http://", "https://", "ftp://"];
 
+#[inline(always)]
+fn is_letter(own: Sixteen) -> Mask {
+    const ANY_CASE: u8 = !0x20;
+    own.only(ANY_CASE).within(b'A', b'Z')
+}
+
 /// Letters, digits and hyphens.
 #[inline(always)]
 fn is_in_a_label(own: Sixteen) -> Mask {
-    const ANY_CASE: u8 = !0x20;
-    own.only(ANY_CASE).within(b'A', b'Z') | own.within(b'0', b'9') | own.is(b'-')
+    is_letter(own) | own.within(b'0', b'9') | own.is(b'-')
 }
 
 /// The end of the address that starts at `start`, an ASCII letter or digit; or of a label
@@ -38,11 +43,15 @@ pub fn address(reader: &Reader, start: usize) -> Option<usize> {
     {
         return Some(end);
     }
-    let is_mark = |own: Sixteen| own.is(b'.') | own.is(b'-');
-    if reader.skip_sixteens(start, name - start, |at| !is_mark(reader.sixteen(at))) < name {
+    // A host name's last label starts with a letter, which rules out numbers and dates.
+    let starts_a_domain = |at| reader.sixteen(at).is(b'.') & is_letter(reader.sixteen(at + 1));
+    if name == start + LOCAL_PART
+        || reader.skip_sixteens(start, name - start, |at| !starts_a_domain(at)) < name
+    {
         return url_without_scheme(reader, start);
     }
-    (reader.ascii(name) == b':').then(|| ipv6(reader, start))?
+    // An IPv6 address starts with up to four digits.
+    (name <= start + 4 && reader.ascii(name) == b':').then(|| ipv6(reader, start))?
 }
 
 /// The end of the token that starts with `name`, the letters, digits, `+`, `-` and `.` before a `://`.

@@ -63,7 +63,7 @@ struct Listed {
 fn is_exact(predictor: &Predictor, Draft { marks, ids, .. }: &Draft, word: Range<usize>) -> bool {
     (marks.gaps[word.start].max(marks.gaps[word.end]) < Gap::Join)
         & marks.is_all(Traits::HAN, word.clone())
-        && predictor.confirms(&ids[word])
+        && predictor.confirmed().holds(&predictor.stored.lexicon, &ids[word])
 }
 
 /// Whether `listed[index]` is a fragment of `token` rather than a word in it. The first row that
@@ -110,11 +110,12 @@ impl InnerWords {
     ) {
         self.found.clear();
         if inner == Inner::Anywhere {
+            let confirmed = predictor.confirmed();
             draft.lattice.for_each_word(0..text.len(), |word, _| {
-                if is_exact(predictor, draft, word.clone()) {
-                    self.found.push(Place::of(word));
-                }
+                confirmed.prefetch(&draft.ids[word.clone()]);
+                self.found.push(Place::of(word));
             });
+            self.found.retain(|word| is_exact(predictor, draft, word.span()));
         } else {
             self.look_in_tokens(predictor, text, draft);
             let words = joined.iter().filter(|word| word.len() > 1);

@@ -90,7 +90,12 @@ impl Vocabulary {
 
     #[inline]
     pub fn id(&self, code: u32) -> u16 {
-        match self.common.get(code as usize) {
+        self.id_by(&self.common, code)
+    }
+
+    #[inline(always)]
+    fn id_by(&self, common: &[u16; ARRAY_LEN], code: u32) -> u16 {
+        match common.get(code as usize) {
             Some(&id) if id != START => id,
             _ => self.rare_id(code),
         }
@@ -105,7 +110,9 @@ impl Vocabulary {
     #[inline]
     pub fn encode_into(&self, text: &[u32], ids: &mut Vec<u16>) {
         ids.clear();
-        ids.extend(text.iter().map(|&code| self.id(code)));
+        // Plainly: `self.id(code)` for each, which would load the array's address each time.
+        let common = &*self.common;
+        ids.extend(text.iter().map(|&code| self.id_by(common, code)));
     }
 
     pub fn encode(&self, text: &str) -> Vec<u16> {

@@ -6,9 +6,12 @@ from typing import Any
 
 from .._core import pairs
 from ._dictionary import Source
-from ._flags import FLAGS
+from ._flags import FLAGS, NAME_TAGS
 from ._tokenizer import Text, Tokenizer, strdecode
 from ._tokenizer import dt as _tokenizer
+
+# The flag of a name depends on the word.
+_BY_TAG: dict[str, str | None] = {**FLAGS, **dict.fromkeys(NAME_TAGS)}
 
 
 # The core sets the two fields itself, without calling `__init__`.
@@ -58,7 +61,7 @@ class POSTokenizer:
 
     def lcut(self, sentence: Text, HMM: bool = True) -> list[pair]:
         text, tokenizer = sentence if type(sentence) is str else strdecode(sentence), self.tokenizer
-        return pairs(pair, tokenizer._tag(text), FLAGS, tokenizer.flag)
+        return pairs(pair, tokenizer._tag(text), _BY_TAG, tokenizer.flag)
 
     def cut(self, sentence: Text, HMM: bool = True) -> Iterator[pair]:
         yield from self.lcut(sentence)
