@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=300, database=None
 )
 settings.load_profile("seeded")
+
+# Under nohup, commands would inherit an ignored SIGHUP, and the tests that send it would wait for
+# ever. A handler is not inherited.
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 FIXTURES = Path(__file__).parent / "data"
 CORPUS = FIXTURES / "corpus.pd"

@@ -42,6 +42,10 @@ def test_a_latin_name_is_eng_unless_it_was_given_a_tag(own):
     assert pair("IBM", "nt") in POSTokenizer(own).cut(text)
 
 
+def test_a_number_with_the_tag_of_a_name_is_not_eng(own):
+    assert [own.flag(word, "nt") for word in ("360", "3M")] == ["nt", "eng"]
+
+
 def test_pairs_are_ordinary_objects():
     first, again = ours.posseg.lcut("北京，北京")[::2]
     assert first == again == pair("北京", "ns") == pickle.loads(pickle.dumps(first))

@@ -275,6 +275,12 @@ def test_a_listed_term_matches_in_any_script(tmp_path):
     assert Segmenter(path, coarse=True).cut("有新书") == ["有", "新书"]
 
 
+def test_a_term_may_hold_a_name_but_no_part_of_one(tmp_path):
+    coarse = Segmenter(trained(BRACKETED, tmp_path, terms=["北京工作", "大学工作"]), coarse=True)
+    assert coarse.tag("李明在北京工作。")[2] == ("北京工作", "n")
+    assert coarse.cut(TEXT) == WORDS
+
+
 def test_listed_names_teach_names_that_the_corpus_lacks(tmp_path):
     parts = "".join(map(chr, range(0x4E00, 0x4E20)))
     pairs = random.Random(0).sample([(a, b) for a in parts for b in parts], 500)

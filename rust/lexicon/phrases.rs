@@ -238,7 +238,11 @@ impl PhraseIndex {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::{btree_set, vec};
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::testing::seeded;
     use crate::text::code_points;
 
     #[test]
@@ -266,5 +270,32 @@ mod tests {
         ];
         assert_eq!(search.found, expected);
         assert!(search.longest(|_| true).eq(&expected[..1]));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        /// Each word is one character, whether it joins the word before, and whether it counts alone.
+        #[test]
+        fn every_listed_run_of_joined_words_is_found(
+            listed in btree_set(vec(97..100_u32, 1..6), 0..80),
+            words in vec((97..100_u32, prop::bool::weighted(0.8), any::<bool>()), 0..50),
+        ) {
+            let (mut phrases, mut search) = (Phrases::default(), PhraseSearch::default());
+            phrases.extend(listed.iter().map(|text| (&text[..], Listing::default())));
+            search.words.extend(words.iter().zip(0..).map(|(&(_, joins, alone), start)| {
+                PhraseWord { start, end: start + 1, joins: joins && start > 0, alone }
+            }));
+            let (index, text) = (PhraseIndex::new(&phrases), Vec::from_iter(words.iter().map(|word| word.0)));
+            index.start(&phrases, &text, &mut search);
+            index.finish(&phrases, &mut search);
+            let from = |start: usize| (start + 1..=text.len().min(start + MOST_WORDS)).map(move |end| start..end);
+            let is_sought = |run: &Range<usize>| match &words[run.clone()] {
+                [(.., alone)] => *alone,
+                several => several[1..].iter().all(|&(_, joins, _)| joins),
+            };
+            let expected = (0..text.len()).flat_map(from).filter(|run| is_sought(run) && listed.contains(&text[run.clone()]));
+            prop_assert!(expected.eq(search.found.iter().map(|found| found.words.clone())));
+        }
     }
 }

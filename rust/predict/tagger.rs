@@ -1,4 +1,4 @@
-//! The compiled word tagger. Many words have only ever had one tag, and skip the network.
+//! The compiled word tagger. Half of all words have nearly always had one tag, and skip the network.
 
 use std::hint::select_unpredictable;
 use std::iter::once;
@@ -165,6 +165,47 @@ impl Tagger {
                     argmax(scores) as u16
                 }
             };
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::predict::Model;
+    use crate::testing::POS_MODEL;
+
+    #[test]
+    fn what_is_kept_for_a_common_word_is_what_would_be_summed_for_it() {
+        let Model(predictor) = Model::from_bytes(POS_MODEL).unwrap();
+        let known = predictor.dictionaries().unwrap();
+        let (tagger, common) = (predictor.tagger(known).unwrap(), &known.words.common);
+        let (mut ids, mut spans, mut sentence) = (Vec::new(), Vec::new(), Sentence::default());
+        for word in common.iter().rev() {
+            spans.push(ids.len()..ids.len() + word.len() - 3);
+            ids.extend(word);
+        }
+        known.words.read(
+            Ops::SCALAR,
+            &ids,
+            (spans.into_iter().enumerate(), common.len()),
+            &mut sentence,
+        );
+        let ((words, rows), width) = (sentence.parts(), tagger.network.quantised.width);
+        assert!(words.len() > 1);
+        for (at, word) in words.iter().enumerate() {
+            let (mut listed, mut units) = (vec![0; width], vec![0; width]);
+            tagger.units_alone(
+                Ops::SCALAR,
+                known,
+                (&ids[word.span()], &rows[at..]),
+                &mut listed,
+                &mut units,
+            );
+            assert_eq!(
+                units,
+                tagger.alone[(usize::from(word.number) - FIRST_NUMBER) * width..][..width]
+            );
         }
     }
 }

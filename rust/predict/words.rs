@@ -16,6 +16,7 @@ pub const UNTAGGED: u16 = AMBIGUOUS;
 /// The numbers below this are those of no known word, as [`FingerprintTable`] has it.
 pub const FIRST_NUMBER: usize = 2;
 
+/// Words are told apart by fingerprints, so about one rare word in 7,000 is taken for another.
 pub struct KnownWords {
     /// Each word's number. The words with a row of their own come first, and the rest share numbers.
     numbers: FingerprintTable,

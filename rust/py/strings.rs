@@ -7,11 +7,14 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::error::Result;
+use crate::kernel::prefetch;
 use crate::text::check_length;
 
 /// Append the code points of `text`.
 #[inline]
 pub fn read(text: &Bound<PyString>, codes: &mut Vec<u32>) -> Result<()> {
+    // A string's characters usually follow its header, and their cache misses overlap with that one's.
+    (1..4).for_each(|line| prefetch(text.as_ptr().wrapping_byte_add(64 * line)));
     // SAFETY: `text` is a live str. Unlike `len()`, this cannot be overridden by a subclass.
     let len = unsafe { ffi::PyUnicode_GetLength(text.as_ptr()) }.max(0) as usize;
     check_length(len)?;
