@@ -12,8 +12,6 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-import safetensors.numpy
-
 import corpora
 import corrections
 import cwsrs
@@ -22,7 +20,6 @@ import mining
 import names
 import resources
 import teacher_labels
-from cwsrs._io.writing import write_bytes
 from cwsrs.formats import Sentence
 from cwsrs.training import WordList
 from lexicon import FIELDS, Lists
@@ -34,14 +31,13 @@ from teacher_labels import Scored
 HELD_OUT = 1000
 SETTINGS = {
     "algorithm": "logistic",
-    "epochs": 8,
+    "epochs": 12,
     "batch": 2048,
     "character_dropout": 0.02,
     "lexicon_dropout": 0.02,
 }
-# In nats: what a word of one character gains, and what any other loses. A single character can be
-# no straddle, so on the development sets this trades 0.1 of F for 0.16 of straddles.
-SINGLE_BONUS = 0.25
+# The corpus of names is small, and the only one with people's labels on text that is not news.
+NAME_CORPUS_COPIES = 4
 
 
 class Recipe:
@@ -73,12 +69,15 @@ class Recipe:
         return self._scored(corpora.MODERN)
 
     @cached_property
+    def old_text(self) -> str:
+        return "\n".join("".join(sentence.words) for sentence in self.corpus)
+
+    @cached_property
     def new_words(self) -> set[str]:
-        old_text = "\n".join("".join(sentence.words) for sentence in self.corpus)
-        listed = self.lists.lettered_words() | self.lists.rare_terms(set(old_text))
+        listed = self.lists.lettered_words() | self.lists.rare_terms(set(self.old_text))
         return listed | mining.new_words(
             ((scored, teacher_labels.sentence(scored, self.tags)) for scored in self.modern),
-            old_text,
+            self.old_text,
             set(self.lists.read("cedict_simplified.txt")),
             self.lists.read("cedict_slang.txt"),
         )
@@ -119,6 +118,38 @@ class Recipe:
         straddles = mean(own.straddles for own in scores.values())
         return f | {"mean": mean(f.values()), "straddles": straddles}
 
+    def corrected(self) -> tuple[list[Sentence], dict[str, corrections.Use]]:
+        """The teacher's sentences with their names and tags corrected, and the recurring names."""
+        brands, interjections = set(self.lists.read("brands.txt")), self.lists.interjections()
+        modern, raw = self.tagged[: len(self.modern)], self.tagged[len(self.modern) :]
+        uses = corrections.names_by_use(self.tagged, brands)
+        # Only in the modern text: elsewhere 苹果 is a fruit.
+        companies = mining.companies([own.words for own in modern], self.old_text, brands)
+        modern_uses = uses | dict.fromkeys(sorted(companies), corrections.COMPANY)
+
+        def correct(sentence: Sentence, uses: dict[str, corrections.Use]) -> Sentence:
+            sentence = corrections.with_usual_names(sentence, uses)
+            sentence = corrections.with_latin_apart(sentence, uses)
+            return names.with_abbreviations(corrections.with_interjections(sentence, interjections))
+
+        sentences = [correct(own, modern_uses) for own in modern]
+        return sentences + [correct(own, uses) for own in raw], modern_uses
+
+    def terms(self, draft: cwsrs.Segmenter) -> list[str]:
+        titles, headwords = set(self.lists.titles()), set(self.lists.headwords())
+        settled = mining.collocations(draft.tag_stream(self.lists.raw_text.split("\n")))
+        settled.update(self.lists.read(*FIELDS))
+        phrases = sorted(settled.union(titles, headwords, self.lists.noun_phrases()))
+        uses = mining.occurrences(self.lists.raw_text, set(phrases), range(2, 7))
+
+        def is_wanted(phrase: str, tagged: list[tuple[str, str]]) -> bool:
+            is_safe = phrase in headwords or mining.is_safe_to_join(tagged, phrase in uses)
+            is_term = phrase in settled or (is_safe and mining.is_term(tagged, phrase in titles))
+            return is_term and not mining.has_abbreviated_place(tagged)
+
+        each = zip(phrases, draft.tag_stream(phrases), strict=True)
+        return [phrase for phrase, tagged in each if is_wanted(phrase, tagged)]
+
     def names_and_terms(self) -> dict[str, Any]:
         """The training options of the tagger and the name finder.
 
@@ -129,26 +160,17 @@ class Recipe:
             plain, task="pos", folding=resources.folding(), **SETTINGS | self.taught | {"epochs": 2}
         ).segmenter
         bio = names.read_bio(self.data / corpora.NAMES_TRAIN)
-        bracketed = (names.bracketed(draft.tag(text), found) for text, found in bio)
-        uses = corrections.names_by_use(self.tagged, set(self.lists.read("brands.txt")))
-        interjections = self.lists.interjections()
-        tagged = (corrections.with_usual_names(sentence, uses) for sentence in self.tagged)
-        tagged = (corrections.with_interjections(sentence, interjections) for sentence in tagged)
-        titles = set(self.lists.titles())
-        phrases = sorted(titles.union(self.lists.terms()))
-        listed = zip(phrases, draft.tag_stream(phrases), strict=True)
-        terms = [phrase for phrase, own in listed if mining.is_term(own, phrase in titles)]
-        collocations = mining.collocations(draft.tag_stream(self.lists.raw_text.split("\n")))
+        bracketed = [own for text, found in bio if (own := names.bracketed(draft.tag(text), found))]
+        sentences, uses = self.corrected()
         return {
-            "teacher_tagged": [*map(names.with_abbreviations, tagged), *filter(None, bracketed)],
+            "teacher_tagged": sentences + bracketed * NAME_CORPUS_COPIES,
             "listed_names": self.lists.for_names(uses),
-            "terms": [*self.lists.read(*FIELDS), *terms, *sorted(collocations)],
+            "terms": self.terms(draft),
         }
 
     def model(self, output: Path) -> None:
         options = self.taught | self.names_and_terms()
         self.train(output, task="pos", progress=True, **options)
-        _favour_singles(output)
         segmenter = cwsrs.Segmenter(output)
         f_pos = cwsrs.evaluate(self.held_out, segmenter).f_pos or 0
         _report("development", self.development(segmenter) | {"Fpos": 100 * f_pos})
@@ -192,14 +214,6 @@ class Recipe:
 
         runs = {f"seed {n}": remembered(self.work, f"pku-{n}", partial(score, n)) for n in range(3)}
         _report("PKU test", runs | {"mean": mean(runs.values())})
-
-
-def _favour_singles(model: Path) -> None:
-    with safetensors.safe_open(model, "numpy") as file:
-        header, tensors = file.metadata(), {key: file.get_tensor(key) for key in file.offset_keys()}
-    # The outputs are I, E, B and S.
-    tensors["network.output_bias"][2:] += [-SINGLE_BONUS, SINGLE_BONUS]
-    write_bytes(model, safetensors.numpy.save(tensors, header))
 
 
 def _report(title: str, scores: dict[str, float]) -> None:

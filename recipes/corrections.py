@@ -1,5 +1,6 @@
 """Corrections to the teacher's tags and names, from its own habits and from the word lists."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from itertools import accumulate
@@ -11,15 +12,20 @@ from mining import occurrences
 from resources import simplified
 
 LONGEST_NAME = 10
+_LATIN_WORD = re.compile("[!-~]*[A-Za-z][!-~]*")
 
 
 class Use(NamedTuple):
     """How the teacher treats a string that it takes for a name at times."""
 
     kind: str
-    times: int
     share: float
     """Of the string's occurrences outside longer names, those in which it is a name."""
+    is_usual: bool
+    """Whether it is to be a name wherever it occurs."""
+
+
+COMPANY = Use("nt", 1.0, True)
 
 
 def names_by_use(sentences: Sequence[Sentence], brands: Container[str]) -> dict[str, Use]:
@@ -41,7 +47,10 @@ def names_by_use(sentences: Sequence[Sentence], brands: Container[str]) -> dict[
         times = kinds[name].total()
         is_company = name in brands and kinds[name]["nt"] >= 0.2 * times
         kind = "nt" if is_company else kinds[name].most_common(1)[0][0]
-        uses[name] = Use(kind, times, times / (times + missed[name]))
+        share = times / (times + missed[name])
+        # The teacher's corpus predates most companies, and a long brand is seldom anything else.
+        is_long_brand = name in brands and kind == "nt" and len(name) > 2
+        uses[name] = Use(kind, share, times >= 3 and share >= (0.2 if is_long_brand else 0.5))
     return uses
 
 
@@ -52,7 +61,7 @@ def with_usual_names(sentence: Sentence, uses: Mapping[str, Use]) -> Sentence:
 
     def usual_kind(start: int, end: int) -> str | None:
         use = uses.get(text[bounds[start] : bounds[end]])
-        return use.kind if use and use.times >= 3 and use.share >= 0.5 else None
+        return use.kind if use and use.is_usual else None
 
     compounds = [own._replace(tag=usual_kind(*own[:2]) or own.tag) for own in sentence.compounds]
     named = {word for start, end, _ in compounds for word in range(start, end)}
@@ -65,6 +74,27 @@ def with_usual_names(sentence: Sentence, uses: Mapping[str, Use]) -> Sentence:
     for start, end, kind in compounds:
         tags[start] = kind if end == start + 1 and tags[start] != "j" else tags[start]
     return sentence._replace(tags=tags, compounds=sorted(compounds))
+
+
+def with_latin_apart(sentence: Sentence, uses: Mapping[str, Use]) -> Sentence:
+    """The same sentence, with no Chinese name that runs on into a Latin word (富士康IPO), nor a
+    recurring one that starts with such a word (VS阿里巴巴).
+
+    People's Daily has next to no Latin words, so the teacher has not learnt where those belong.
+    """
+
+    def use(start: int, end: int) -> Use | None:
+        return uses.get(simplified("".join(sentence.words[start:end])))
+
+    def trimmed(name: Compound) -> Compound:
+        own = [at for at in range(name.start, name.end) if not sentence.words[at].isascii()]
+        has_latin = any(map(_LATIN_WORD.fullmatch, sentence.words[name.start : name.end]))
+        if not (own and has_latin):
+            return name
+        start, end = own[0] if use(own[0], own[-1] + 1) else name.start, own[-1] + 1
+        return Compound(start, end, usual.kind if (usual := use(start, end)) else name.tag)
+
+    return sentence._replace(compounds=list(map(trimmed, sentence.compounds)))
 
 
 def with_interjections(sentence: Sentence, interjections: Container[str]) -> Sentence:

@@ -104,22 +104,24 @@ class Lists:
         classes = {word: n for n, words in enumerate(lists, 1) for word in words if len(word) > 1}
         for name, use in mined.items():
             if use.share >= 0.2:
-                verdict = 1 + 2 * names.KINDS.index(use.kind) + (use.share >= 0.5)
+                verdict = 1 + 2 * names.KINDS.index(use.kind) + (use.is_usual or use.share >= 0.5)
                 classes[name] = classes.get(name, 0) + verdict * (1 + len(lists))
         return classes
 
     def titles(self) -> list[str]:
         """The names of things that have an article, of companies, and of works in the raw text."""
-        return [
-            *(name for name in self.read("wikipedia_titles.txt", "brands.txt") if len(name) > 2),
-            *re.findall("《([^《》\n]{3,8})》", self.raw_text),
-        ]
+        listed = [*self.read("wikipedia_titles.txt"), *self.used("brands.txt")]
+        works = re.findall("《([^《》\n]{3,8})》", self.raw_text)
+        return [name for name in listed + works if len(name) > 2]
 
-    def terms(self) -> list[str]:
-        """Phrases that may be terms."""
+    def headwords(self) -> list[str]:
+        """What the makers of dictionaries take for one word."""
         return [
-            *self.read("cedict_simplified.txt", "wikipedia_titles.txt"),
+            *self.read("cedict_simplified.txt"),
             *self.used("wiktionary_titles.txt"),
             *of_jieba("n", "nz", "vn", "l", "j", "b", "an"),
-            *of_cutword("NN", "NR", "JJ"),
         ]
+
+    def noun_phrases(self) -> list[str]:
+        """Looser phrases that may be terms."""
+        return [*self.read("wikipedia_titles.txt"), *of_cutword("NN", "NR", "JJ")]

@@ -1,4 +1,4 @@
-"""What the raw text shows: which listed words are in use, new words and settled terms."""
+"""What the raw text shows: which listed words are in use, new words, companies and terms."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
@@ -14,6 +14,9 @@ FUNCTION_TAGS = frozenset("cdempqruwy")
 # A term is nouns, verbs and what modifies them.
 TERM_STARTS = frozenset(["n", "v", "vn", "b", "a", "j", "Ng", "h", "nz", "l", "s", "an"])
 TERM_ENDS = frozenset(["n", "vn", "k", "Ng", "j", "l", "an"])
+# What follows the name of a company, and little else.
+COMPANY_CUES = {"CEO", "创始人", "董事长", "总裁", "高管", "员工", "客服"}
+COMPANY_CUES |= {"旗下", "股价", "市值", "财报", "集团"}
 
 
 def is_han(word: str) -> bool:
@@ -80,6 +83,25 @@ def recurring_words(sentences: Iterable[Sentence]) -> list[str]:
     return [word for word, count in counts.items() if count >= 3 and len(word) > 1 and is_han(word)]
 
 
+def companies(recent: Sequence[Sequence[str]], old_text: str, brands: Container[str]) -> set[str]:
+    """The listed brands that recent sentences speak of as companies, and `old_text` hardly has.
+
+    Each stands before two different cues, in at least a hundredth of its uses.
+    """
+    cues: defaultdict[str, list[str]] = defaultdict(list)
+    for words in recent:
+        for end in (at for at, word in enumerate(words) if word in COMPANY_CUES):
+            names = (simplified("".join(words[start:end])) for start in range(max(end - 3, 0), end))
+            if name := next(filter(brands.__contains__, names), None):
+                cues[name].append(words[end])
+    text = simplified("\n".join(map("".join, recent)))
+    return {
+        name
+        for name, own in cues.items()
+        if len(set(own)) >= 2 and 5 * old_text.count(name) <= text.count(name) <= 100 * len(own)
+    }
+
+
 def collocations(tagged: Iterable[Sequence[tuple[str, str]]]) -> set[str]:
     """Pairs of content words that recur, and account for a good share of the rarer one's uses."""
     words: Counter[str] = Counter()
@@ -111,3 +133,19 @@ def is_term(tagged: Sequence[tuple[str, str]], is_title: bool) -> bool:
     if is_title:
         return len(words) > 1 and (len("".join(words)) >= 4 or not has_function_word)
     return len(words) > 1 and not (is_verb_phrase or has_function_word)
+
+
+def has_abbreviated_place(tagged: Sequence[tuple[str, str]]) -> bool:
+    """Whether a phrase has a place in one character, as 中美 and 进京 do. That stays a name."""
+    return any(len(word) == 1 and tag in ("j", "ns") for word, tag in tagged)
+
+
+def is_safe_to_join(tagged: Sequence[tuple[str, str]], in_use: bool) -> bool:
+    """Whether a phrase from a loose list would hide no name or Latin word (安徽大米, VR游戏), and
+    does not merely say where or when (课本上).
+
+    One that may be a clause (销量下滑) must be in use.
+    """
+    words, tags = zip(*tagged, strict=True)
+    is_plain = tags[0] not in ("nr", "ns", "nt") and tags[-1] != "f" and is_han("".join(words))
+    return is_plain and (in_use or tags[-1] not in ("v", "a"))

@@ -39,7 +39,7 @@ def test_maximum_matching_gets_the_bakeoffs_own_figures(data, write):
 
 def test_the_bundled_model_keeps_its_scores(data):
     scores = [cwsrs.evaluate(data / name) for name in (PKU, MSR, *OTHERS)]
-    assert mean(s.f_word for s in scores) >= 0.9
+    assert mean(s.f_word for s in scores) >= 0.904
     assert mean(s.straddles for s in scores) <= 1.5
 
 

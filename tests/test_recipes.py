@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+import corrections
 import measures
 import mining
 import names
@@ -15,7 +16,8 @@ from teacher_labels import Scored, Scores
 
 @pytest.fixture(autouse=True)
 def no_fold_table(monkeypatch):
-    monkeypatch.setattr(mining, "simplified", str)
+    for module in (corrections, mining):
+        monkeypatch.setattr(module, "simplified", str)
 
 
 def scored(text, ends):
@@ -90,3 +92,49 @@ def test_a_name_counts_only_with_its_exact_span_and_kind(write):
 def test_terms_whole_counts_only_keywords_that_occur(write):
     gold = write('{"text": "机器学习方法", "keywords": ["机器学习", "方法", "统计"]}\n')
     assert measures.terms_whole(gold, lambda _: ["机器", "学习", "方法"]) == 50
+
+
+def test_a_company_is_a_new_brand_that_stands_before_two_kinds_of_cue():
+    def before_cues(*name):
+        return [[*name, "员工"], ["他", "是", *name, "创始人"]]
+
+    recent = [*before_cues("青禾", "云图"), *before_cues("大众"), *before_cues("名人")]
+    recent += [["名人", "来"]] * 300 + [["霸道", "总裁"]] * 2 + before_cues("这家")
+    brands = {"青禾云图", "云图", "大众", "名人", "霸道"}
+    assert mining.companies(recent, "人民大众", brands) == {"青禾云图"}
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["青禾", "IPO"], Compound(0, 1, "nt")),
+        (["VS", "青禾"], Compound(1, 2, "nt")),
+        (["TCL", "集团"], Compound(0, 2, "nz")),
+        (["Blue", "Heron"], Compound(0, 2, "nz")),
+        (["波音", "747"], Compound(0, 2, "nz")),
+    ],
+)
+def test_a_latin_word_is_taken_out_of_a_chinese_name(words, expected):
+    sentence = Sentence(words, ["n", "n"], compounds=[Compound(0, 2, "nz")])
+    corrected = corrections.with_latin_apart(sentence, {"青禾": corrections.COMPANY})
+    assert corrected.compounds == [expected]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "unused", "used"),
+    [
+        ("固态/n 电池/n", True, True),
+        ("机器/n 学习/v", False, True),
+        ("安徽/ns 大米/n", False, False),
+        ("VR/nx 游戏/n", False, False),
+        ("课本/n 上/f", False, False),
+    ],
+)
+def test_a_loose_phrase_is_no_term_if_it_hides_a_name_or_may_be_a_clause(phrase, unused, used):
+    tagged = [word.split("/") for word in phrase.split()]
+    assert [mining.is_safe_to_join(tagged, in_use) for in_use in (False, True)] == [unused, used]
+
+
+def test_a_place_of_one_character_is_told_from_other_abbreviations():
+    assert mining.has_abbreviated_place([("进", "v"), ("京", "j")])
+    assert not mining.has_abbreviated_place([("环保", "j"), ("产业", "n")])
