@@ -1,5 +1,5 @@
 //! Fast, approximate matching of a lexicon. Good enough for a feature; whatever reports words to
-//! the user confirms them with [`Lexicon::find`].
+//! the user confirms them with [`Confirmed`](super::Confirmed).
 //!
 //! The tables are larger than the caches, so a lookup costs a wait for memory. A search hides it by
 //! going in rounds, one for each length: every pair of characters, then three wherever a longer

@@ -9,6 +9,7 @@ use std::ops::Range;
 use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyTuple, PyType};
 
 /// How many of the latest tuples of each kind are kept, to be used again.
@@ -37,7 +38,6 @@ pub struct Tuples {
 }
 
 /// A class of `cwsrs.tokens`, checked to have the layout of a plain tuple.
-#[cold]
 fn token_class(py: Python, name: &str) -> PyResult<Py<PyType>> {
     let class = py.import("cwsrs.tokens")?.getattr(name)?.cast_into::<PyType>()?;
     let tuple = py.get_type::<PyTuple>();
@@ -91,8 +91,13 @@ impl Tuples {
     #[inline]
     pub fn import_classes(&mut self, py: Python) -> PyResult<()> {
         if self.tagged_tokens.class.is_none() {
-            self.tokens.class = Some(token_class(py, "Token")?);
-            self.tagged_tokens.class = Some(token_class(py, "TaggedToken")?);
+            // Threads that find the shared tuples busy make their own for each call.
+            static CLASSES: PyOnceLock<[Py<PyType>; 2]> = PyOnceLock::new();
+            let import =
+                || PyResult::Ok([token_class(py, "Token")?, token_class(py, "TaggedToken")?]);
+            let classes = CLASSES.get_or_try_init(py, import)?.each_ref();
+            [self.tokens.class, self.tagged_tokens.class] =
+                classes.map(|class| Some(class.clone_ref(py)));
         }
         Ok(())
     }

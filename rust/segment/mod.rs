@@ -11,6 +11,7 @@ mod request;
 mod search;
 mod segmenter;
 mod spans;
+mod stages;
 mod stop_words;
 mod tagging;
 #[cfg(test)]
@@ -21,8 +22,9 @@ mod worker;
 
 pub use pieces::{LONG_TEXT, OwnedPiece};
 pub use request::{Inner, Request};
-pub use segmenter::{Scratch, Segmenter};
+pub use segmenter::Segmenter;
 pub use spans::{Filler, Spans};
+pub use stages::Scratch;
 pub use stop_words::StopWords;
 pub use user_words::{MAX_USER_WORD, Rule, UserWord};
 pub use worker::{Token, Tokens, Worker};

@@ -1,79 +1,33 @@
 //! A model with a user's words and patterns: text in, tokens out.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
-use super::coarse::Compounds;
-use super::draft::{Draft, Piece};
-use super::judge::{Judge, Verdict};
+use super::draft::Piece;
 use super::patterns::Pattern;
 use super::pieces::{LONG_TEXT, OwnedPiece, Pieces};
-use super::request::{Inner, Request};
-use super::search::InnerWords;
+use super::request::Request;
 use super::spans::Spans;
-use super::tagging::{Tags, each_sentence};
-use super::trie::Found;
-use super::user_words::{Rule, UserSearch, UserWord, UserWords};
+use super::stages::{Scratch, Stages};
+use super::tagging::Tags;
+use super::user_words::{Rule, UserWord};
 use crate::error::{Result, ensure};
-use crate::kernel::Ops;
-use crate::lexicon::LONGEST;
-use crate::model::Task;
-use crate::predict::{Model, NameSearch, Predictor, Sentence, TagSearch, UNTAGGED};
-use crate::rules::{Gap, scan};
-use crate::text::{Traits, character, check_length};
+use crate::predict::{Model, Predictor};
+use crate::rules::Gap;
+use crate::text::{character, check_length};
 
 /// A model with your own words and patterns. Threads can share it, and a clone is cheap.
 #[derive(Clone)]
 pub struct Segmenter {
-    predictor: Arc<Predictor>,
-    user_words: Option<Arc<UserWords>>,
+    stages: Stages,
     patterns: Arc<Vec<Pattern>>,
-    tags: Arc<Tags>,
-    coarse: bool,
-}
-
-/// The buffers of one thread. They grow to the size of a piece, and then a call allocates nothing.
-#[derive(Default)]
-pub struct Scratch {
-    draft: Draft,
-    search: UserSearch,
-    verdict: Verdict,
-    sentence: Sentence,
-    tag_search: TagSearch,
-    name_search: NameSearch,
-    compounds: Compounds,
-    inner_words: InnerWords,
-}
-
-/// What is wanted of the networks over words.
-#[derive(Clone, Copy)]
-struct Wanted {
-    tags: bool,
-    names: bool,
-}
-
-impl Scratch {
-    /// Lend out the buffers that this thread keeps.
-    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
-        thread_local!(static KEPT: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
-        let mut scratch = KEPT.take().unwrap_or_default();
-        let result = work(&mut scratch);
-        KEPT.set(Some(scratch));
-        result
-    }
 }
 
 impl Segmenter {
     /// The model alone, with no words or patterns yet.
     pub fn new(model: &Model) -> Self {
         let tags = Arc::new(Tags::new(&model.0.stored));
-        Self {
-            predictor: model.0.clone(),
-            user_words: None,
-            patterns: Arc::default(),
-            tags,
-            coarse: false,
-        }
+        let stages = Stages { predictor: model.0.clone(), user_words: None, tags, coarse: false };
+        Self { stages, patterns: Arc::default() }
     }
 
     /// A segmenter with [the bundled model](Model::bundled).
@@ -91,8 +45,10 @@ impl Segmenter {
     /// assert_eq!((last.text(), last.tag()), ("北京理工大学", Some("nt")));
     /// # Ok::<(), cwsrs::Error>(())
     /// ```
-    pub fn coarse(self) -> Result<Self> {
-        self.check(Request::entities()).map(|()| Self { coarse: true, ..self })
+    pub fn coarse(mut self) -> Result<Self> {
+        self.check(Request::entities())?;
+        self.stages.coarse = true;
+        Ok(self)
     }
 
     /// Add a word of at most 256 characters. The time that it takes does not grow with the number
@@ -116,7 +72,7 @@ impl Segmenter {
 
     /// The model's tags, then those that only user words have.
     pub fn tags(&self) -> &[String] {
-        &self.tags.names
+        &self.stages.tags.names
     }
 
     pub(crate) fn add_code_points(
@@ -125,8 +81,8 @@ impl Segmenter {
         tag: Option<&str>,
         rule: Rule,
     ) -> Result<()> {
-        let tag = tag.map(|name| Arc::make_mut(&mut self.tags).id(name)).transpose()?;
-        Arc::make_mut(self.user_words.get_or_insert_default()).add(word, tag, rule)
+        let tag = tag.map(|name| Arc::make_mut(&mut self.stages.tags).id(name)).transpose()?;
+        Arc::make_mut(self.stages.user_words.get_or_insert_default()).add(word, tag, rule)
     }
 
     pub(crate) fn has_patterns(&self) -> bool {
@@ -134,13 +90,14 @@ impl Segmenter {
     }
 
     pub(crate) fn predictor(&self) -> &Predictor {
-        &self.predictor
+        &self.stages.predictor
     }
 
     /// Make room for user words of so many characters in all.
     pub(crate) fn reserve_words(&mut self, words: usize, characters: usize) {
         if words > 0 {
-            Arc::make_mut(self.user_words.get_or_insert_default()).reserve(words, characters);
+            Arc::make_mut(self.stages.user_words.get_or_insert_default())
+                .reserve(words, characters);
         }
     }
 
@@ -148,12 +105,12 @@ impl Segmenter {
     #[inline]
     pub(crate) fn check(&self, request: Request) -> Result<()> {
         ensure!(
-            !request.only_names || self.predictor.stored.names.is_some(),
+            !request.only_names || self.stages.predictor.stored.names.is_some(),
             Input,
             "this model cannot find names and terms; train one for the task pos, on a corpus that has them in brackets"
         );
         ensure!(
-            !request.tags || !self.predictor.stored.labels.is_empty(),
+            !request.tags || !self.stages.predictor.stored.labels.is_empty(),
             Input,
             "this model has no part-of-speech tags; train one for the task pos or joint"
         );
@@ -190,7 +147,7 @@ impl Segmenter {
     ) -> Result<impl Iterator<Item = OwnedPiece> + 'a> {
         check_length(text.len())?;
         let matched = self.match_patterns_in_code_points(text)?;
-        Ok(Pieces::new(text.iter().copied(), matched, self.user_words.as_deref()))
+        Ok(Pieces::new(text.iter().copied(), matched, self.stages.user_words.as_deref()))
     }
 
     /// The same, decoded a piece at a time.
@@ -200,7 +157,7 @@ impl Segmenter {
     ) -> Result<impl Iterator<Item = OwnedPiece> + 'a> {
         check_length(text.chars().count())?;
         let codes = text.chars().map(u32::from);
-        Ok(Pieces::new(codes, self.match_patterns(text)?, self.user_words.as_deref()))
+        Ok(Pieces::new(codes, self.match_patterns(text)?, self.stages.user_words.as_deref()))
     }
 
     /// Append the tokens of `text`. The request has been [checked](Self::check).
@@ -218,7 +175,7 @@ impl Segmenter {
         }
         if !text.is_empty() {
             let matched = &self.match_patterns_in_code_points(text)?;
-            self.segment_piece(Piece { text, matched }, request, scratch);
+            self.stages.run(Piece { text, matched }, request, scratch);
             match tokens.len() {
                 0 if tokens.ends.capacity() <= LONG_TEXT => {
                     std::mem::swap(tokens, &mut scratch.draft.tokens)
@@ -237,7 +194,7 @@ impl Segmenter {
         scratch: &mut Scratch,
         tokens: &mut Spans,
     ) -> Result<()> {
-        self.segment_piece(piece.as_piece(), request, scratch);
+        self.stages.run(piece.as_piece(), request, scratch);
         if piece.continues && request.only_names {
             // The end of a token that is too long to be a name.
             scratch.draft.tokens.retain(|token| token.start > 0);
@@ -250,233 +207,14 @@ impl Segmenter {
         Ok(())
     }
 
-    /// Every stage, in order. The result is in the draft.
-    fn segment_piece(&self, piece: Piece, request: Request, scratch: &mut Scratch) {
-        scratch.draft.lattice.keep_words(request.inner != Inner::None);
-        self.mark_and_score(piece, scratch);
-        self.decode(&mut scratch.draft);
-        if let Some(words) = &self.user_words {
-            self.apply_user_words(words, piece, scratch);
-        }
-        if !request.tags {
-            scratch.draft.tokens.tags.clear();
-        }
-        let wanted = self.wanted(request);
-        if request.only_names && !wanted.tags {
-            let tokens = &mut scratch.draft.tokens;
-            tokens.tags.clear();
-            tokens.tags.resize(tokens.ends.len(), UNTAGGED);
-        }
-        if wanted.tags || wanted.names {
-            self.tag_and_join_names(piece, wanted, scratch);
-        }
-        if request.tags {
-            self.add_user_tags(piece.text, scratch);
-        }
-        if request.only_names {
-            scratch.draft.tokens.retain_tagged(|_, tag| self.tags.is_of_a_name(tag));
-        }
-        if request.inner != Inner::None {
-            self.add_inner_words(piece.text, request, scratch);
-        }
-        if request.drop_whitespace || request.drop_punctuation {
-            drop_tokens(request, &mut scratch.draft);
-        }
-        if let Some(stop_words) = request.stop_words {
-            scratch.draft.tokens.retain(|token| !stop_words.contains(&piece.text[token]));
-        }
-    }
-
-    #[inline]
-    fn mark_and_score(&self, piece: Piece, Scratch { draft, search, .. }: &mut Scratch) {
-        let words = self.user_words.as_deref();
-        words.inspect(|words| words.start(piece.text, search));
-        self.predictor.encode(piece.text, &mut draft.ids);
-        scan(piece.text, &mut draft.marks);
-        self.cut_before_unlisted_letters(draft);
-        draft.marks.add_matches(piece.matched);
-        words.inspect(|words| _ = words.advance(search));
-        self.predictor.score(&draft.ids, &draft.marks, &mut draft.lattice);
-        words.inspect(|words| _ = words.advance(search));
-    }
-
-    /// Letters that follow a Han character are nearly always a word of their own. The model sees all
-    /// letters alike, so it may join them only as a word that it knows, such as 卡拉OK.
-    #[inline]
-    fn cut_before_unlisted_letters(&self, Draft { marks, ids, .. }: &mut Draft) {
-        for letters in &marks.letters_after_han {
-            let ends = letters.end..=marks.traits().len().min(letters.end + 2);
-            let mut words = ends.flat_map(|end| {
-                (end.saturating_sub(LONGEST)..letters.start).map(move |start| start..end)
-            });
-            if !words.any(|word| self.predictor.knows(&ids[word])) {
-                marks.gaps[letters.start] = marks.gaps[letters.start].max(Gap::Cut);
-            }
-        }
-    }
-
-    #[inline]
-    fn decode(&self, Draft { marks, lattice, tokens, .. }: &mut Draft) {
-        self.predictor.decode(marks, lattice, &mut tokens.ends, &mut tokens.tags);
-        tokens.tile();
-    }
-
-    /// Weigh the user's words against the first cut, and decode again if some that win differ.
-    fn apply_user_words(&self, words: &UserWords, piece: Piece, scratch: &mut Scratch) {
-        let Scratch { draft, search, verdict, .. } = scratch;
-        words.finish(search);
-        Judge { predictor: &self.predictor, words, search, piece, draft }.decide(verdict);
-        if !verdict.constraints.is_empty() {
-            // The marks are put back afterwards, since search mode looks inside user words.
-            let swap = |(at, gap): &mut (usize, Gap), draft: &mut Draft| {
-                std::mem::swap(gap, &mut draft.marks.gaps[*at]);
-            };
-            verdict.constraints.iter_mut().for_each(|constraint| swap(constraint, draft));
-            self.decode(draft);
-            verdict.constraints.iter_mut().rev().for_each(|constraint| swap(constraint, draft));
-        }
-    }
-
-    #[inline]
-    fn wanted(&self, request: Request) -> Wanted {
-        // The name finder gives every name its tag, except the parts of one that a user word splits.
-        let needs_no_tagger = || self.user_words.is_none() && self.tags.has_noun();
-        Wanted {
-            tags: request.tags && !(request.only_names && needs_no_tagger()),
-            names: self.coarse || request.only_names,
-        }
-    }
-
-    fn tag_and_join_names(
-        &self,
-        Piece { text, matched }: Piece,
-        wanted: Wanted,
-        scratch: &mut Scratch,
-    ) {
-        let Scratch {
-            draft, search, verdict, sentence, tag_search, name_search, compounds, ..
-        } = scratch;
-        let predictor = &*self.predictor;
-        let is_joint = predictor.stored.task() == Task::Joint;
-        let has_untagged = wanted.tags && self.tags.assign_by_shape(is_joint, draft);
-        let may_have_names = wanted.names && draft.marks.has_han();
-        if wanted.names {
-            let user = self.user_words.as_deref();
-            let user = user.map(|words| (words, &search.found[..], &verdict.winners[..]));
-            compounds.start(text, matched, user);
-        }
-        if (has_untagged || may_have_names)
-            && let Some(known) = predictor.dictionaries()
-        {
-            let tagger = has_untagged.then(|| predictor.tagger(known)).flatten();
-            let finder = may_have_names.then(|| predictor.names()).flatten();
-            let Compounds { found, barriers, .. } = compounds;
-            each_sentence(
-                (known.words, predictor.kernel()),
-                text,
-                draft,
-                sentence,
-                |ids, sentence, tags| {
-                    if let Some(tagger) = tagger {
-                        tagger.tag(known, (ids, sentence), tag_search, tags);
-                    }
-                    if let Some((finder, stored)) = finder {
-                        finder.find(stored, (text, barriers), sentence, name_search, found);
-                    }
-                },
-            );
-        }
-        if wanted.names {
-            compounds.join(&self.tags, &mut draft.tokens);
-        }
-    }
-
-    #[inline]
-    fn add_user_tags(&self, text: &[u32], Scratch { draft, search, verdict, .. }: &mut Scratch) {
-        let Some(words) = &self.user_words else { return };
-        let Spans { starts, ends, tags } = &mut draft.tokens;
-        let mut retag = |index: usize, entry: &Found| {
-            if let Some(tag) = words.tag(entry, text).filter(|_| ends[index] == entry.end) {
-                tags[index] = tag;
-            }
-        };
-        for winner in &verdict.winners {
-            starts.binary_search(&winner.start).into_iter().for_each(|index| retag(index, winner));
-        }
-        let tokens = starts.iter().zip(ends.iter()).enumerate().filter(|_| words.has_han_singles);
-        for (index, (&start, _)) in tokens.filter(|&(_, (start, end))| end - start == 1) {
-            words.han_single(search, start as usize).inspect(|entry| retag(index, entry));
-        }
-    }
-
-    fn add_inner_words(&self, text: &[u32], request: Request, scratch: &mut Scratch) {
-        let Scratch { draft, search, sentence, tag_search, inner_words, compounds, .. } = scratch;
-        let joined = if self.coarse { &compounds.parts[..] } else { &[] };
-        let (predictor, user) =
-            (&*self.predictor, self.user_words.as_deref().map(|words| (words, &*search)));
-        inner_words.add(request.inner, predictor, user, (text, joined), draft);
-        // An inner word has no context of its own, so it is tagged as if it stood alone.
-        if request.tags
-            && let Some(known) = predictor.dictionaries()
-            && let Some(tagger) = predictor.tagger(known)
-        {
-            for &index in &inner_words.added {
-                let word = std::iter::once((index, draft.tokens.get(index)));
-                known.words.read(Ops::SCALAR, &draft.ids, (word, 1), sentence);
-                draft.tokens.tags[index] = UNTAGGED;
-                tagger.tag(known, (&draft.ids, sentence), tag_search, &mut draft.tokens.tags);
-            }
-        }
-    }
-
     /// Append the words that `text` is made of, which end at `ends` and are not empty, with tags.
     pub(crate) fn tag_words(
         &self,
         text: &[u32],
-        mut ends: &[u32],
+        ends: &[u32],
         scratch: &mut Scratch,
         tokens: &mut Spans,
     ) -> Result<()> {
-        let mut start = 0;
-        while !ends.is_empty() {
-            let count = ends.partition_point(|&end| (end - start) as usize <= LONG_TEXT).max(1);
-            let own = ends.split_off(..count).unwrap_or_default();
-            // A word that is longer than a piece is tagged by its start.
-            let piece =
-                &text[start as usize..(own[count - 1] as usize).min(start as usize + LONG_TEXT)];
-            self.mark_and_score(Piece { text: piece, matched: &[] }, scratch);
-            let gaps = &mut scratch.draft.marks.gaps;
-            gaps[1..piece.len()].fill(Gap::Join);
-            own[..count - 1].iter().for_each(|&end| gaps[(end - start) as usize] = Gap::Cut);
-            self.decode(&mut scratch.draft);
-            if let Some(words) = &self.user_words {
-                words.finish(&mut scratch.search);
-                scratch.verdict.winners.clone_from(&scratch.search.found);
-            }
-            let wanted = Wanted { tags: true, names: false };
-            self.tag_and_join_names(Piece { text: piece, matched: &[] }, wanted, scratch);
-            self.add_user_tags(piece, scratch);
-            scratch.draft.tokens.ends[count - 1] = own[count - 1] - start;
-            tokens.append(&scratch.draft.tokens, start)?;
-            start = own[count - 1];
-        }
-        Ok(())
+        self.stages.tag_words(text, ends, scratch, tokens)
     }
-}
-
-/// Drop the tokens that are all whitespace, or all punctuation, as the request asks.
-#[inline]
-fn drop_tokens(request: Request, Draft { marks, tokens, .. }: &mut Draft) {
-    let traits = marks.traits();
-    let blank = |traits: &Traits| request.drop_whitespace & traits.is_space();
-    let punctuation = |traits: &Traits| request.drop_punctuation & traits.has(Traits::PUNCTUATION);
-    tokens.retain(|token| {
-        let own = &traits[token];
-        let suspect = blank(&own[0]) | punctuation(&own[0]);
-        // Nearly every token is settled by its first character, with no branch to mispredict.
-        if suspect & (own.len() > 1) {
-            return !(own.iter().all(blank) || own.iter().all(punctuation));
-        }
-        !suspect
-    });
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::request::Request;
-use super::segmenter::{Scratch, Segmenter};
+use super::segmenter::Segmenter;
 use super::spans::Spans;
+use super::stages::Scratch;
 use crate::error::Result;
 use crate::text::decode_utf8;
 
