@@ -62,6 +62,26 @@ def test_every_call_gives_the_same_tokens_and_loses_nothing(text):
     assert cwsrs.spans([text]).ends.tolist() == list(accumulate(map(len, words)))
 
 
+@given(TEXTS)
+def test_many_words_come_from_the_cache_as_a_few_are_made_without_it(text):
+    lines = f"。{text}。\n"
+    assert cwsrs.cut(lines * 30) == cwsrs.cut(lines) * 30
+    assert cwsrs.tag(lines * 30) == cwsrs.tag(lines) * 30
+
+
+@pytest.mark.parametrize("kind", [str, type("Text", (str,), {})])
+@pytest.mark.parametrize("length", [1, 2, 4, 5, 9])
+@pytest.mark.parametrize("widest", "\x7f\x80\xff\u0100\uffff\U00010000\U0010ffff")
+def test_a_word_is_stored_as_python_would_store_it(kind, length, widest):
+    whole = cwsrs.Segmenter(patterns=["[^，]+"])
+    for before in range(length):
+        word = ("a" * before + widest).ljust(length, "b")
+        for text in (word, f"{word}，\U000f0000"):
+            found = whole.cut(kind(text))[0]
+            assert (type(found), found, hash(found)) == (str, word, hash(word))
+            assert found.isascii() == word.isascii()
+
+
 @given(
     st.lists(st.sampled_from([p for p in PIECES if not p.isspace() and p != "\ud800"])).map("".join)
 )

@@ -13,8 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The first gives the abi3 wheel, for every later Python with a GIL.
-        python: ["3.10", "3.14t"]
+        python: ["3.10", "3.11", "3.12", "3.13", "3.14", "3.14t"]
         platform:
           - { os: ubuntu-24.04, target: x86_64 }
           - { os: ubuntu-24.04-arm, target: aarch64 }
@@ -31,7 +30,7 @@ jobs:
         with:
           target: ${{ matrix.platform.target }}
           manylinux: auto
-          args: --release --locked --out dist ${{ matrix.python == '3.14t' && '--interpreter python3.14t' || '' }}
+          args: --release --locked --out dist --interpreter ${{ matrix.python }}
       - name: Install and run the wheel
         shell: bash
         run: |

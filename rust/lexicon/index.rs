@@ -200,12 +200,15 @@ impl Index {
         Standing::NoWord
     }
 
-    /// Start to load what the first two rounds of a search might read.
+    /// Start to load what the first three rounds of a search might read.
     #[inline(always)]
     pub fn prefetch(&self, ids: &[u16]) {
-        let (pairs, threes, mut pair) = (self.tables[1].buckets(), self.tables[2].buckets(), None);
+        let [pairs, threes, fours] = [1, 2, 3].map(|index| self.tables[index].buckets());
+        let (mut pair, mut three) = (None, None);
         for two in ids.windows(2) {
-            pair.inspect(|&pair| threes.prefetch(extend(pair, two[1])));
+            three.inspect(|&three| fours.prefetch(extend(three, two[1])));
+            three = pair.map(|pair| extend(pair, two[1]));
+            three.inspect(|&three| threes.prefetch(three));
             pairs.prefetch(*pair.insert(hash(two)));
         }
     }

@@ -49,7 +49,7 @@ impl Analyzer {
             }
             let item = if as_tokens { Item::Token { tagged: false } } else { Item::Word };
             let lists = Lists { offsets: Some(origins), ..Lists::of(item, &[]) };
-            lists.make(&Cut { py, text: None, codes: &text.codes, tokens: terms })
+            lists.make(&Cut { py, codes: &text.codes, tokens: terms })
         })
     }
 }

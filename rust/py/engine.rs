@@ -114,12 +114,7 @@ impl Engine {
             work(&state.segmenter, call)
         };
         Call::run(&KEPT, text, work, |Call { codes, result: tokens, .. }| {
-            state.lists(item, stop_words).make(&Cut {
-                py: text.py(),
-                text: Some(text),
-                codes,
-                tokens,
-            })
+            state.lists(item, stop_words).make(&Cut { py: text.py(), codes, tokens })
         })
     }
 

@@ -15,7 +15,7 @@ use crate::segment::Spans;
 
 const CACHE_BITS: u32 = 15;
 /// So few words are made anew. The cache waits twice for memory, however many words share the wait.
-const FEW: usize = 6;
+const FEW: usize = 20;
 /// Ctrl-C is looked for after this many words.
 const STRIDE: usize = 1 << 12;
 
@@ -86,7 +86,7 @@ impl<'a, 'py> Lists<'a, 'py> {
         let (py, _pause) = (results.py(), CollectorPause::new(results.py()));
         let offsets = matches!(self.item, Item::Token { .. }).then(|| rows.tokens.clone());
         rows.count_from_the_first_row();
-        let cut = &Cut { py, text: None, codes: &rows.codes, tokens: &rows.tokens };
+        let cut = &Cut { py, codes: &rows.codes, tokens: &rows.tokens };
         Lists { offsets: offsets.as_ref(), ..*self }.with_items(cut, |mut items, mut stopped| {
             (0..rows.len()).try_for_each(|row| {
                 let own = rows.tokens_of(row);
@@ -207,7 +207,7 @@ fn new_list<'py>(
     unsafe {
         let list = Bound::from_owned_ptr_or_err(py, ffi::PyList_New(items.len() as isize))?;
         for (item, index) in items.zip(0..) {
-            ffi::PyList_SetItem(list.as_ptr(), index, item?.into_ptr());
+            ffi::PyList_SET_ITEM(list.as_ptr(), index, item?.into_ptr());
         }
         Ok(list.cast_into_unchecked())
     }

@@ -1,6 +1,10 @@
 //! Python strings as code points, lone surrogates included.
+//!
+//! A string holds each character in one, two or four bytes: the fewest that fit them all (PEP 393).
+//! Reading and writing those in place saves several calls into Python for each word.
 
-use std::ops::Range;
+use std::mem::MaybeUninit;
+use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -13,19 +17,25 @@ use crate::text::check_length;
 /// Append the code points of `text`.
 #[inline]
 pub fn read(text: &Bound<PyString>, codes: &mut Vec<u32>) -> Result<()> {
+    let (py, text) = (text.py(), text.as_ptr());
     // A string's characters usually follow its header, and their cache misses overlap with that one's.
-    (1..4).for_each(|line| prefetch(text.as_ptr().wrapping_byte_add(64 * line)));
-    // SAFETY: `text` is a live str. Unlike `len()`, this cannot be overridden by a subclass.
-    let len = unsafe { ffi::PyUnicode_GetLength(text.as_ptr()) }.max(0) as usize;
+    (1..4).for_each(|line| prefetch(text.wrapping_byte_add(64 * line)));
+    // SAFETY: `text` is a live str. Before Python 3.12, this call also gives it the layout above.
+    let len = usize::try_from(unsafe { ffi::PyUnicode_GetLength(text) });
+    let len = len.map_err(|_| PyErr::fetch(py))?;
     check_length(len)?;
-    codes.try_reserve(len + 1)?;
-    // SAFETY: there is room for `len` more values, and on success all of them are written.
+    codes.try_reserve(len)?;
+    fn widen(units: &[impl Copy + Into<u32>], codes: &mut Vec<u32>) {
+        codes.extend(units.iter().map(|&unit| unit.into()));
+    }
+    // SAFETY: it has `len` characters of the size that its kind says, and they never change.
     unsafe {
-        let end = codes.as_mut_ptr().add(codes.len());
-        if ffi::PyUnicode_AsUCS4(text.as_ptr(), end, len as isize, 0).is_null() {
-            return Err(PyErr::fetch(text.py()).into());
+        let data = ffi::PyUnicode_DATA(text);
+        match ffi::PyUnicode_KIND(text) {
+            ffi::PyUnicode_1BYTE_KIND => widen(from_raw_parts(data.cast::<u8>(), len), codes),
+            ffi::PyUnicode_2BYTE_KIND => widen(from_raw_parts(data.cast::<u16>(), len), codes),
+            _ => widen(from_raw_parts(data.cast::<u32>(), len), codes),
         }
-        codes.set_len(codes.len() + len);
     }
     Ok(())
 }
@@ -35,30 +45,48 @@ pub fn code_points(text: &Bound<PyString>) -> Result<Vec<u32>> {
     read(text, &mut codes).map(|()| codes)
 }
 
-#[inline]
-pub fn substring<'py>(
-    text: &Bound<'py, PyString>,
-    span: Range<usize>,
-) -> PyResult<Bound<'py, PyAny>> {
-    // SAFETY: `text` is a live str; the call checks the bounds and returns a new reference or null.
-    unsafe {
-        let word = ffi::PyUnicode_Substring(text.as_ptr(), span.start as isize, span.end as isize);
-        Bound::from_owned_ptr_or_err(text.py(), word)
-    }
+/// Call `visit` with each index below `len`, which is not 0, and with some of them again.
+#[inline(always)]
+fn each_index(len: usize, mut visit: impl FnMut(usize)) {
+    // Word lengths cannot be predicted, so the first four steps are always taken.
+    (0..4).for_each(|index| visit(index.min(len - 1)));
+    (4..len).for_each(visit);
 }
 
-#[inline]
-pub fn from_code_points<'py>(py: Python<'py>, codes: &[u32]) -> PyResult<Bound<'py, PyString>> {
-    // With a byte order given, a leading U+FEFF is a character like any other.
-    let mut order = if cfg!(target_endian = "little") { -1 } else { 1 };
-    let (bytes, len) = (codes.as_ptr().cast(), size_of_val(codes) as isize);
-    // SAFETY: either call reads just the codes, and returns a new reference to a str or null.
+/// # Safety
+/// `text` is a new str of as many characters as `codes`, each a `T`.
+#[inline(always)]
+unsafe fn write<T>(text: *mut ffi::PyObject, codes: &[u32], narrow: impl Fn(u32) -> T) {
+    // SAFETY: the caller's promise.
+    let units = unsafe {
+        from_raw_parts_mut(ffi::PyUnicode_DATA(text).cast::<MaybeUninit<T>>(), codes.len())
+    };
+    each_index(codes.len(), |index| _ = units[index].write(narrow(codes[index])));
+}
+
+#[inline(always)]
+pub fn from_code_points<'py>(py: Python<'py>, codes: &[u32]) -> PyResult<Bound<'py, PyAny>> {
+    if codes.is_empty() {
+        return Ok(PyString::new(py, "").into_any());
+    }
+    // The bits of all the characters need as many bytes as the largest does.
+    let mut bits = 0;
+    each_index(codes.len(), |index| bits |= codes[index]);
+    // SAFETY: either call returns a new reference or null. The second makes a string that no one
+    // else has seen, with characters of the size that `bits` needs.
     unsafe {
-        // The first takes a third of the time, but wide characters have 16 bits on Windows.
-        let text = match cfg!(windows) {
-            false => ffi::PyUnicode_FromWideChar(codes.as_ptr().cast(), codes.len() as isize),
-            true => ffi::PyUnicode_DecodeUTF32(bytes, len, c"surrogatepass".as_ptr(), &mut order),
-        };
-        Ok(Bound::from_owned_ptr_or_err(py, text)?.cast_into_unchecked())
+        // Plainly: one character below 256, which Python keeps. A test of the length alone could not
+        // be predicted.
+        if codes.len() + (bits >> 8) as usize == 1 {
+            return Bound::from_owned_ptr_or_err(py, ffi::PyUnicode_FromOrdinal(bits as i32));
+        }
+        let text = ffi::PyUnicode_New(codes.len() as isize, bits.min(char::MAX.into()));
+        let text = Bound::from_owned_ptr_or_err(py, text)?;
+        match bits {
+            ..0x100 => write(text.as_ptr(), codes, |code| code as u8),
+            0x100..0x1_0000 => write(text.as_ptr(), codes, |code| code as u16),
+            _ => write(text.as_ptr(), codes, |code| code),
+        }
+        Ok(text)
     }
 }

@@ -69,8 +69,13 @@ pub fn leaf_tuple<'py, const N: usize>(
 #[inline(always)]
 unsafe fn fill<const N: usize>(tuple: *mut ffi::PyObject, fields: [Bound<PyAny>; N]) {
     for (field, index) in fields.into_iter().zip(0..) {
-        // SAFETY: the caller's promise. The tuple takes over the reference, and drops its old item.
-        unsafe { ffi::PyTuple_SetItem(tuple, index, field.into_ptr()) };
+        // SAFETY: the caller's promise. The tuple takes over the reference, and gives up that to its
+        // old item, if it has one.
+        unsafe {
+            let old = ffi::PyTuple_GET_ITEM(tuple, index);
+            ffi::PyTuple_SET_ITEM(tuple, index, field.into_ptr());
+            ffi::Py_XDECREF(old);
+        }
     }
 }
 

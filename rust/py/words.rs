@@ -11,7 +11,7 @@ use std::ops::Range;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use super::strings::{from_code_points, substring};
+use super::strings::from_code_points;
 use super::tuples::leaf_tuple;
 use crate::kernel::prefetch;
 use crate::segment::Spans;
@@ -27,8 +27,6 @@ const KEY_CHARACTERS: usize = 8;
 /// A text and its tokens.
 pub struct Cut<'a, 'py> {
     pub py: Python<'py>,
-    /// The text as a string, if there is one.
-    pub text: Option<&'a Bound<'py, PyString>>,
     pub codes: &'a [u32],
     pub tokens: &'a Spans,
 }
@@ -37,10 +35,7 @@ impl<'py> Cut<'_, 'py> {
     /// A new string.
     #[inline]
     pub fn word(&self, index: usize) -> PyResult<Bound<'py, PyAny>> {
-        match self.text {
-            Some(text) => substring(text, self.tokens.get(index)),
-            None => Ok(from_code_points(self.py, &self.codes[self.tokens.get(index)])?.into_any()),
-        }
+        from_code_points(self.py, &self.codes[self.tokens.get(index)])
     }
 }
 
