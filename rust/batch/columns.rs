@@ -11,7 +11,7 @@ use crate::text::character;
 
 /// Jobs start small, so that a small batch is shared too, and double up to the largest.
 const FIRST_JOB: usize = 1 << 12;
-const LARGEST_JOB: usize = 1 << 16;
+const LARGEST_JOB: usize = 1 << 14;
 /// A row costs about as much time as this many characters.
 pub const ROW_COST: usize = 4;
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-CHUNK_CHARACTERS = 1 << 18
+CHUNK_CHARACTERS = 1 << 16
 
 
 def _exports_arrow(items: object) -> bool:
@@ -86,7 +86,7 @@ def once_each(segment: Callable[[Iterator[object]], list[Any]], texts: list[obje
 
 
 def chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
-    """Lists of about a quarter of a million characters. The first are small, to answer early."""
+    """Lists of about `CHUNK_CHARACTERS` characters. The first are small, to answer early."""
     chunk: list[Any] = []
     size, limit = 0, 1
     for item in items:
