@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import jieba
 import rjieba
 
 import cwsrs
 from report import Seconds, ratios, table
-from timing import each, fastest
+from timing import fastest
 from workload import CHARACTERS, Workload
 
 Job = Callable[[list[str]], object]
@@ -18,8 +19,14 @@ Rows = dict[str, dict[str, Job]]
 """The calls of cwsrs by their titles, under the title of their twin."""
 
 
-def _loop(function: Callable[[str], object]) -> Job:
-    return lambda texts: each(function, texts)()
+def _loop(function: Callable[..., object], call: str = "f(text)", **names: object) -> Job:
+    """A loop over `call`, in which the function is `f`, compiled as if a user had written it.
+
+    A lambda that passed the options would cost a short text a twentieth, on one side only.
+    """
+    scope: dict[str, Any] = {"f": function, **names}
+    exec(f"def job(texts):\n    for text in texts:\n        {call}", scope)
+    return scope["job"]
 
 
 TWINS: dict[str, Job] = {
@@ -28,7 +35,7 @@ TWINS: dict[str, Job] = {
     "`rjieba.cut_all`": _loop(rjieba.cut_all),
     "`rjieba.cut_for_search`": _loop(rjieba.cut_for_search),
     "`rjieba.tokenize`": _loop(rjieba.tokenize),
-    '`rjieba.tokenize(mode="search")`': _loop(lambda text: rjieba.tokenize(text, "search")),
+    '`rjieba.tokenize(mode="search")`': _loop(rjieba.tokenize, "f(text, 'search')"),
 }
 
 
@@ -81,19 +88,19 @@ def calls(work: Workload) -> Iterator[str]:
         "`rjieba.cut`": {
             "`cut`": _loop(cwsrs.cut),
             "`terms`": _loop(cwsrs.terms),
-            "`terms(stop_words=...)`": _loop(lambda text: cwsrs.terms(text, stop_words=stop_words)),
+            "`terms(stop_words=...)`": _loop(cwsrs.terms, "f(text, stop_words=s)", s=stop_words),
             "`cut`, with jieba's whole dictionary as user words": _loop(listed.cut),
         },
         "`rjieba.tag`": {
             "`tag`": _loop(cwsrs.tag),
-            "`tokenize(pos=True)`": _loop(lambda text: cwsrs.tokenize(text, pos=True)),
+            "`tokenize(pos=True)`": _loop(cwsrs.tokenize, "f(text, pos=True)"),
         },
         "`rjieba.tokenize`": {"`tokenize`": _loop(cwsrs.tokenize)},
         '`rjieba.tokenize(mode="search")`': {
-            "`tokenize(search=True)`": _loop(lambda text: cwsrs.tokenize(text, search=True))
+            "`tokenize(search=True)`": _loop(cwsrs.tokenize, "f(text, search=True)")
         },
         "`rjieba.cut_for_search`": {
-            "`terms(search=True)`": _loop(lambda text: cwsrs.terms(text, search=True))
+            "`terms(search=True)`": _loop(cwsrs.terms, "f(text, search=True)")
         },
     }
     seconds = _time(work, rows, TWINS, CHARACTERS, rounds=6)
@@ -153,10 +160,10 @@ def layer(work: Workload) -> Iterator[str]:
 
     rows: Rows = {
         "`rjieba.cut`": {"`lcut`": _loop(ours.lcut)},
-        "`rjieba.cut_all`": {"`lcut(cut_all=True)`": _loop(lambda text: ours.lcut(text, True))},
+        "`rjieba.cut_all`": {"`lcut(cut_all=True)`": _loop(ours.lcut, "f(text, True)")},
         "`rjieba.cut_for_search`": {"`lcut_for_search`": _loop(ours.lcut_for_search)},
         "`rjieba.tag`": {"`posseg.lcut`": _loop(ours.posseg.lcut)},
-        "`rjieba.tokenize`": {"`tokenize`": _loop(lambda text: list(ours.tokenize(text)))},
+        "`rjieba.tokenize`": {"`tokenize`": _loop(ours.tokenize, "list(f(text))")},
     }
     yield _matrix(work, rows)
 

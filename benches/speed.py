@@ -3,6 +3,7 @@
 import argparse
 import compileall
 import gc
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +13,7 @@ import calls
 import commands
 import cwsrs
 import user_words
-from report import WRITE_HELP, publish
+from report import PAGE, WRITE_HELP, publish
 from texts import kinds
 from workload import Workload
 
@@ -41,19 +42,25 @@ def main() -> None:
     options = (parser := _parser()).parse_args()
     if options.write and (options.kinds or options.scale != 1):
         parser.error("--write is for figures at full size, so it takes no --kinds or --scale")
+    # The tables of a kernel that is not the processor's best have places of their own.
+    suffix = f"-{kernel}" if (kernel := os.environ.get("CWSRS_KERNEL")) else ""
+    places = {name: name + suffix for name in options.sections}
+    for place in places.values():
+        if options.write and f"<!-- {place} -->" not in PAGE.read_text("utf-8"):
+            parser.error(f"{PAGE.name} has no place for {place}")
     texts = kinds(options.data)
     if not set(columns := options.kinds or list(texts)) <= set(texts):
         parser.error(f"--kinds takes {', '.join(texts)}")
     jieba.setLogLevel("ERROR")
     # As pip does, and has done for the peers. A checkout may lack bytecode, and so start slowly.
     compileall.compile_dir(Path(cwsrs.__file__).parent, quiet=1)
-    for name in options.sections:
+    for name, place in places.items():
         # Otherwise a call that sets off the collector pays for what earlier sections loaded.
         gc.collect()
         gc.freeze()
         with TemporaryDirectory() as folder:
             work = Workload(texts, columns, options.scale, options.effort, Path(folder))
-            publish(name, SECTIONS[name](work), options.write)
+            publish(place, SECTIONS[name](work), options.write)
 
 
 if __name__ == "__main__":

@@ -29,9 +29,14 @@ class Workload:
         return max(1, round(usual * self.effort))
 
     def sample(self, kind: str, characters: int = CHARACTERS) -> list[str]:
-        """The first texts of a kind, up to about this many characters at full scale."""
+        """The first texts of a kind, up to about this many characters at full scale.
+
+        They are copied, to lie in memory as the lines of a file do. Left where the shuffle found
+        them, each would cost both sides a wait for memory that is no part of either call.
+        """
         ends = list(accumulate(map(len, self.texts[kind])))
-        return self.texts[kind][: bisect_right(ends, self.size(characters)) + 1]
+        count = bisect_right(ends, self.size(characters)) + 1
+        return "\n".join(self.texts[kind][:count]).split("\n")
 
     def file(self, name: str, lines: list[str], copies: int = 1, encoding: str = "utf-8") -> Path:
         content, path = "\n".join([*lines, ""]).encode(encoding), self.folder / name

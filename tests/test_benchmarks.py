@@ -49,3 +49,13 @@ def test_writing_replaces_one_section_and_refuses_a_small_run(speed, write):
     assert page.read_text("utf-8") == stale
     printed = speed("--write", "--sections", "threads").stdout
     assert page.read_text("utf-8") == before + printed.removeprefix("## threads\n")[:-1] + after
+
+
+def test_a_chosen_kernel_writes_only_to_a_place_of_its_own(speed, write, monkeypatch):
+    monkeypatch.setenv("CWSRS_KERNEL", "scalar")
+    page = write(usual := "<!-- threads -->stale<!-- /threads -->", "docs/benchmarks.md")
+    assert "no place for threads-scalar" in speed("--write", "--sections", "threads").stderr
+    write(f"{usual}<!-- threads-scalar --><!-- /threads-scalar -->", "docs/benchmarks.md")
+    speed("--write", "--sections", "threads")
+    assert page.read_text("utf-8").startswith(usual)
+    assert "`scalar` kernel" in page.read_text("utf-8")
