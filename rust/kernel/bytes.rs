@@ -119,7 +119,25 @@ pub fn find_first<T: Copy + Into<u8>>(
     first_position(range, |at| test(Sixteen::load(values, at)))
 }
 
-/// The same, where `test` is of the sixteen positions from the one that it is given.
+/// One past the last index in `range` whose value passes the test, or the start of the range. `values`
+/// goes on for fifteen past its end.
+#[inline(always)]
+pub fn after_last<T: Copy + Into<u8>>(
+    values: &[T],
+    Range { start, mut end }: Range<usize>,
+    test: impl Fn(Sixteen) -> Mask,
+) -> usize {
+    while end > start {
+        let first = end.saturating_sub(16).max(start);
+        match test(Sixteen::load(values, first)).bits() % (1 << (end - first)) {
+            0 => end = first,
+            found => return first + found.ilog2() as usize + 1,
+        }
+    }
+    start
+}
+
+/// As [`find_first`], where `test` is of the sixteen positions from the one that it is given.
 #[inline(always)]
 pub fn first_position(range: Range<usize>, test: impl Fn(usize) -> Mask) -> usize {
     let mut at = range.start;
@@ -130,4 +148,29 @@ pub fn first_position(range: Range<usize>, test: impl Fn(usize) -> Mask) -> usiz
         }
     }
     range.end
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn searches_from_either_end_find_what_plain_ones_do(
+            values in prop::collection::vec(0..20_u8, 80),
+            ends in prop::array::uniform2(0..=65_usize),
+        ) {
+            let range = ends[0].min(ends[1])..ends[0].max(ends[1]);
+            let zeros = range.clone().filter(|&at| values[at] == 0);
+            let first = zeros.clone().next().unwrap_or(range.end);
+            let after = zeros.clone().next_back().map_or(range.start, |last| last + 1);
+            prop_assert_eq!(find_first(&values, range.clone(), |own| own.is(0)), first);
+            prop_assert_eq!(after_last(&values, range, |own| own.is(0)), after);
+        }
+    }
 }

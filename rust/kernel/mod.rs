@@ -20,7 +20,7 @@ mod tests;
 
 pub use aligned::{Aligned, prefer_huge_pages};
 pub use bits::{Bits, push_positions, push_set_bits};
-pub use bytes::{Mask, Sixteen, find_first, first_position, positive};
+pub use bytes::{Mask, Sixteen, after_last, find_first, first_position, positive};
 pub use dispatch::Kernel;
 pub use elementwise::AdamStep;
 pub use fingerprints::{Buckets, FingerprintTable, scaled};

@@ -48,9 +48,16 @@ pub fn code_points(text: &Bound<PyString>) -> Result<Vec<u32>> {
 /// Call `visit` with each index below `len`, which is not 0, and with some of them again.
 #[inline(always)]
 fn each_index(len: usize, mut visit: impl FnMut(usize)) {
-    // Word lengths cannot be predicted, so the first four steps are always taken.
-    (0..4).for_each(|index| visit(index.min(len - 1)));
-    (4..len).for_each(visit);
+    // Word lengths cannot be predicted, so it takes four steps at a time, or eight for a long word.
+    if len <= 4 {
+        (0..4).for_each(|index| visit(index.min(len - 1)));
+    } else {
+        for first in (0..len).step_by(8) {
+            for start in [first, first + 4].map(|start| start.min(len - 4)) {
+                (start..start + 4).for_each(&mut visit);
+            }
+        }
+    }
 }
 
 /// # Safety

@@ -4,7 +4,7 @@ use std::net::Ipv6Addr;
 use std::ops::Range;
 
 use super::reader::Reader;
-use crate::kernel::{Mask, Sixteen};
+use crate::kernel::{Mask, Sixteen, first_position};
 
 /// The longest local part of an e-mail address (RFC 5321), and our bound for a URL's scheme.
 const LOCAL_PART: usize = 64;
@@ -144,9 +144,9 @@ pub fn ipv6(reader: &Reader, start: usize) -> Option<usize> {
     let is_in_one =
         |own: Sixteen| own.within(b'0', b':') | own.only(!0x20).within(b'A', b'F') | own.is(b'.');
     let mut end = reader.skip_sixteens(start, IPV6 + 1, |at| is_in_one(reader.sixteen(at)));
-    // It has `::`, or at least six groups; a time of day has neither.
-    let colons = || (start..end).filter(|&at| ascii(at) == b':');
-    if !colons().any(|at| ascii(at + 1) == b':') && colons().count() < 6
+    // It has `::`, or all of its groups; a time of day has neither.
+    let is_double = |at: usize| reader.sixteen(at).is(b':') & reader.sixteen(at + 1).is(b':');
+    if end - start < "0:0:0:0:0:0:0:0".len() && first_position(start..end, is_double) == end
         || reader.traits(end).is_alphanumeric()
     {
         return None;

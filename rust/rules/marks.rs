@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::kernel::{Sixteen, find_first, push_positions};
+use crate::kernel::{Sixteen, after_last, find_first, push_positions};
 use crate::text::Traits;
 
 /// What is known of the gap before a character. A later variant overrides an earlier one.
@@ -191,8 +191,7 @@ impl Marks {
             if inside == self.len {
                 return;
             }
-            let before = self.traits[done..inside].iter().rev().take_while(|t| !t.is_space());
-            let start = inside - before.count();
+            let start = after_last(&self.traits, done..inside, spaces);
             done = find_first(&self.traits, inside..self.len, spaces);
             runs.push(start..done);
         }

@@ -8,7 +8,7 @@ use super::numeral::financial_numeral;
 use super::reader::Reader;
 use super::symbols::{join_runs, open_name_dot, open_sign};
 use super::word::{cut_around, word};
-use crate::kernel::{Mask, Sixteen, find_first};
+use crate::kernel::{Mask, Sixteen, after_last, find_first};
 use crate::text::Traits;
 use crate::text::class::is_han;
 
@@ -116,8 +116,8 @@ fn mark_shapes(reader: &mut Reader) {
         }
         let (before, own) = (reader.traits(gap.wrapping_sub(1)), reader.traits(gap));
         let start = if gap > done && is_in_a_run(before) {
-            let earlier = reader.marks.traits[done..gap].iter().rev();
-            gap - earlier.take_while(|traits| traits.kind() == before.kind()).count()
+            let is_other = |traits: Sixteen| !traits.only(Traits::KIND).is(before.kind());
+            after_last(&reader.marks.traits, done..gap, is_other)
         } else if is_in_a_run(own) || own.has(Traits::NEEDS_RULE) {
             gap
         } else {
