@@ -3,39 +3,25 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import jieba
 import rjieba
 
 import cwsrs
 from report import Seconds, ratios, table
-from timing import fastest
+from timing import Job, fastest, loop
 from workload import CHARACTERS, Workload
 
-Job = Callable[[list[str]], object]
-"""Does some work on every text of a list."""
 Rows = dict[str, dict[str, Job]]
 """The calls of cwsrs by their titles, under the title of their twin."""
 
-
-def _loop(function: Callable[..., object], call: str = "f(text)", **names: object) -> Job:
-    """A loop over `call`, in which the function is `f`, compiled as if a user had written it.
-
-    A lambda that passed the options would cost a short text a twentieth, on one side only.
-    """
-    scope: dict[str, Any] = {"f": function, **names}
-    exec(f"def job(texts):\n    for text in texts:\n        {call}", scope)
-    return scope["job"]
-
-
 TWINS: dict[str, Job] = {
-    "`rjieba.cut`": _loop(rjieba.cut),
-    "`rjieba.tag`": _loop(rjieba.tag),
-    "`rjieba.cut_all`": _loop(rjieba.cut_all),
-    "`rjieba.cut_for_search`": _loop(rjieba.cut_for_search),
-    "`rjieba.tokenize`": _loop(rjieba.tokenize),
-    '`rjieba.tokenize(mode="search")`': _loop(rjieba.tokenize, "f(text, 'search')"),
+    "`rjieba.cut`": loop(rjieba.cut),
+    "`rjieba.tag`": loop(rjieba.tag),
+    "`rjieba.cut_all`": loop(rjieba.cut_all),
+    "`rjieba.cut_for_search`": loop(rjieba.cut_for_search),
+    "`rjieba.tokenize`": loop(rjieba.tokenize),
+    '`rjieba.tokenize(mode="search")`': loop(rjieba.tokenize, "f(text, 'search')"),
 }
 
 
@@ -86,21 +72,21 @@ def calls(work: Workload) -> Iterator[str]:
     listed = cwsrs.Segmenter(user_words=dictionary[: work.size(len(dictionary))])
     rows: Rows = {
         "`rjieba.cut`": {
-            "`cut`": _loop(cwsrs.cut),
-            "`terms`": _loop(cwsrs.terms),
-            "`terms(stop_words=...)`": _loop(cwsrs.terms, "f(text, stop_words=s)", s=stop_words),
-            "`cut`, with jieba's whole dictionary as user words": _loop(listed.cut),
+            "`cut`": loop(cwsrs.cut),
+            "`terms`": loop(cwsrs.terms),
+            "`terms(stop_words=...)`": loop(cwsrs.terms, "f(text, stop_words=s)", s=stop_words),
+            "`cut`, with jieba's whole dictionary as user words": loop(listed.cut),
         },
         "`rjieba.tag`": {
-            "`tag`": _loop(cwsrs.tag),
-            "`tokenize(pos=True)`": _loop(cwsrs.tokenize, "f(text, pos=True)"),
+            "`tag`": loop(cwsrs.tag),
+            "`tokenize(pos=True)`": loop(cwsrs.tokenize, "f(text, pos=True)"),
         },
-        "`rjieba.tokenize`": {"`tokenize`": _loop(cwsrs.tokenize)},
+        "`rjieba.tokenize`": {"`tokenize`": loop(cwsrs.tokenize)},
         '`rjieba.tokenize(mode="search")`': {
-            "`tokenize(search=True)`": _loop(cwsrs.tokenize, "f(text, search=True)")
+            "`tokenize(search=True)`": loop(cwsrs.tokenize, "f(text, search=True)")
         },
         "`rjieba.cut_for_search`": {
-            "`terms(search=True)`": _loop(cwsrs.terms, "f(text, search=True)")
+            "`terms(search=True)`": loop(cwsrs.terms, "f(text, search=True)")
         },
     }
     seconds = _time(work, rows, TWINS, CHARACTERS, rounds=6)
@@ -111,10 +97,10 @@ def calls(work: Workload) -> Iterator[str]:
 def names(work: Workload) -> Iterator[str]:
     coarse = cwsrs.Segmenter(coarse=True)
     rows: Rows = {
-        "`rjieba.cut`": {"Coarse `cut`": _loop(coarse.cut)},
+        "`rjieba.cut`": {"Coarse `cut`": loop(coarse.cut)},
         "`rjieba.tag`": {
-            "Coarse `tag`": _loop(coarse.tag),
-            "`entities`": _loop(cwsrs.entities),
+            "Coarse `tag`": loop(coarse.tag),
+            "`entities`": loop(cwsrs.entities),
             "`entities_batch`": partial(cwsrs.entities_batch, threads=1),
         },
     }
@@ -125,12 +111,12 @@ def search(work: Workload) -> Iterator[str]:
     analyzer = cwsrs.Analyzer()
     rows: Rows = {
         "`rjieba.cut_for_search`": {
-            "`Analyzer(ngrams=False)`": _loop(cwsrs.Analyzer(ngrams=False)),
-            "`Analyzer()`": _loop(analyzer),
-            "`analyzer.query`": _loop(analyzer.query),
+            "`Analyzer(ngrams=False)`": loop(cwsrs.Analyzer(ngrams=False)),
+            "`Analyzer()`": loop(analyzer),
+            "`analyzer.query`": loop(analyzer.query),
             "`analyzer.batch`": partial(analyzer.batch, threads=1),
         },
-        '`rjieba.tokenize(mode="search")`': {"`analyzer.tokens`": _loop(analyzer.tokens)},
+        '`rjieba.tokenize(mode="search")`': {"`analyzer.tokens`": loop(analyzer.tokens)},
     }
     yield _matrix(work, rows)
 
@@ -141,17 +127,17 @@ def keywords(work: Workload) -> Iterator[str]:
 
     from cwsrs.jieba import analyse as ours
 
-    twins = {"jieba's `extract_tags`": _loop(theirs.extract_tags)}
+    twins = {"jieba's `extract_tags`": loop(theirs.extract_tags)}
     rows: Rows = {
         "jieba's `extract_tags`": {
-            "`keywords`": _loop(cwsrs.keywords),
+            "`keywords`": loop(cwsrs.keywords),
             "`keywords_batch`": partial(cwsrs.keywords_batch, threads=1),
-            "`jieba.analyse.extract_tags`": _loop(ours.extract_tags),
+            "`jieba.analyse.extract_tags`": loop(ours.extract_tags),
         }
     }
     yield _matrix(work, rows, twins, characters=30_000)
-    twins = {"jieba's `textrank`": _loop(theirs.textrank)}
-    rows = {"jieba's `textrank`": {"`jieba.analyse.textrank`": _loop(ours.textrank)}}
+    twins = {"jieba's `textrank`": loop(theirs.textrank)}
+    rows = {"jieba's `textrank`": {"`jieba.analyse.textrank`": loop(ours.textrank)}}
     yield _matrix(work, rows, twins, characters=3_000)
 
 
@@ -159,11 +145,11 @@ def layer(work: Workload) -> Iterator[str]:
     from cwsrs import jieba as ours
 
     rows: Rows = {
-        "`rjieba.cut`": {"`lcut`": _loop(ours.lcut)},
-        "`rjieba.cut_all`": {"`lcut(cut_all=True)`": _loop(ours.lcut, "f(text, True)")},
-        "`rjieba.cut_for_search`": {"`lcut_for_search`": _loop(ours.lcut_for_search)},
-        "`rjieba.tag`": {"`posseg.lcut`": _loop(ours.posseg.lcut)},
-        "`rjieba.tokenize`": {"`tokenize`": _loop(ours.tokenize, "list(f(text))")},
+        "`rjieba.cut`": {"`lcut`": loop(ours.lcut)},
+        "`rjieba.cut_all`": {"`lcut(cut_all=True)`": loop(ours.lcut, "f(text, True)")},
+        "`rjieba.cut_for_search`": {"`lcut_for_search`": loop(ours.lcut_for_search)},
+        "`rjieba.tag`": {"`posseg.lcut`": loop(ours.posseg.lcut)},
+        "`rjieba.tokenize`": {"`tokenize`": loop(ours.tokenize, "list(f(text))")},
     }
     yield _matrix(work, rows)
 

@@ -6,12 +6,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from cwsrs import Segmenter
 
 Key = TypeVar("Key")
+Job = Callable[[list[str]], object]
+"""Does some work on every text of a list."""
 
 # Runs a command and prints its time and peak memory. A child's peak starts at its parent's
 # size, so the parent has to be a small process like this one.
@@ -41,12 +44,18 @@ def machine() -> str:
     return f"{name}, {os.cpu_count()} cores, `{kernel}` kernel, Python {platform.python_version()}"
 
 
-def each(function: Callable[[str], object], texts: Sequence[str]) -> Callable[[], None]:
-    def job() -> None:
-        for text in texts:
-            function(text)
+def loop(function: Callable[..., object], call: str = "f(text)", **names: object) -> Job:
+    """A loop over `call`, in which the function is `f`, compiled as if a user had written it.
 
-    return job
+    A lambda that passed the options would cost a short text a twentieth, on one side only.
+    """
+    scope: dict[str, Any] = {"f": function, **names}
+    exec(f"def job(texts):\n    for text in texts:\n        {call}", scope)
+    return scope["job"]
+
+
+def each(function: Callable[[str], object], texts: list[str]) -> Callable[[], object]:
+    return partial(loop(function), texts)
 
 
 def fastest(jobs: Mapping[Key, Callable[[], object]], rounds: int) -> dict[Key, float]:
