@@ -36,9 +36,17 @@ def ratios(kinds: Sequence[str], titles: Mapping[str, Iterable[str]], seconds: S
     )
 
 
+def _markers(section: str) -> tuple[str, str]:
+    return f"<!-- {section} -->", f"<!-- /{section} -->"
+
+
+def has_place(section: str) -> bool:
+    return all(marker in PAGE.read_text("utf-8") for marker in _markers(section))
+
+
 def replaced(page: str, section: str, text: str) -> str:
     """`page` with `text` between the section's two markers."""
-    opening, closing = f"<!-- {section} -->", f"<!-- /{section} -->"
+    opening, closing = _markers(section)
     before, rest = page.split(opening)
     _, after = rest.split(closing)
     return f"{before}{opening}\n\n{text}\n\n{closing}{after}"

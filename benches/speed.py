@@ -13,7 +13,7 @@ import calls
 import commands
 import cwsrs
 import user_words
-from report import PAGE, WRITE_HELP, publish
+from report import PAGE, WRITE_HELP, has_place, publish
 from texts import kinds
 from workload import Workload
 
@@ -46,7 +46,7 @@ def main() -> None:
     suffix = f"-{kernel}" if (kernel := os.environ.get("CWSRS_KERNEL")) else ""
     places = {name: name + suffix for name in options.sections}
     for place in places.values():
-        if options.write and f"<!-- {place} -->" not in PAGE.read_text("utf-8"):
+        if options.write and not has_place(place):
             parser.error(f"{PAGE.name} has no place for {place}")
     texts = kinds(options.data)
     if not set(columns := options.kinds or list(texts)) <= set(texts):
