@@ -1,9 +1,9 @@
 //! What only the jieba layer needs.
 
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple, PyType};
-use pyo3::{ffi, intern};
 
 use super::model::Model;
 use crate::kernel::prefetch;
@@ -33,9 +33,8 @@ pub fn pairs<'py>(
     flag: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyList>> {
     let (py, no_arguments) = (cls.py(), PyTuple::empty(cls.py()));
-    // SAFETY: this slot of a live class is its `__new__`, or null.
-    let new: Option<ffi::newfunc> =
-        unsafe { std::mem::transmute(ffi::PyType_GetSlot(cls.as_type_ptr(), ffi::Py_tp_new)) };
+    // SAFETY: the class is live. This slot is its `__new__`, if it has one.
+    let new = unsafe { (*cls.as_type_ptr()).tp_new };
     let new = new.ok_or_else(|| PyTypeError::new_err("the class is abstract"))?;
     let (fields, pairs) = ([intern!(py, "word"), intern!(py, "flag")], PyList::empty(py));
     // The words were made long ago, and their cache misses overlap.
