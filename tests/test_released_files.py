@@ -1,5 +1,6 @@
 """What users saved with a release opens for ever. The files in data/format-* are never remade."""
 
+import math
 import pickle
 
 import pytest
@@ -7,9 +8,13 @@ import spacy
 
 import cwsrs
 from conftest import FIXTURES, output_of
+from cwsrs.formats import read_corpus
+from cwsrs.jieba import posseg
 
 VERSION_1 = FIXTURES / "format-1"
 VERSION_2 = FIXTURES / "format-2"
+
+in_each_version = pytest.mark.parametrize("version", [VERSION_1, VERSION_2], ids=["1", "2"])
 
 
 def unpickled(name, version=VERSION_1):
@@ -80,3 +85,47 @@ def test_pickles_of_coarse_mode_and_of_entities_open():
     assert unpickled("entities", VERSION_2) is cwsrs.entities
     token = unpickled("token", VERSION_2)
     assert (type(token), token) == (cwsrs.TaggedToken, ("北京", 3, 5, "ns"))
+
+
+@in_each_version
+def test_pickled_embeddings_keep_their_vectors(version):
+    loaded, run = (
+        cwsrs.Embeddings.load(VERSION_1 / "characters.vec"),
+        unpickled("pretrained", version),
+    )
+    for each in (unpickled("embeddings", version), run.embeddings):
+        assert (type(each), each.characters) == (cwsrs.Embeddings, loaded.characters)
+        assert each.vectors.tolist() == loaded.vectors.tolist()
+    assert run.held_out_loss == 0.25
+
+
+@in_each_version
+def test_pickled_scores_have_every_field(version):
+    run = unpickled("trained", version)
+    assert run.segmenter.cut("青禾云图") == ["青禾云图"]
+    fresh = cwsrs.score([["我们", "喜欢", "北京"]], [["我们", "喜", "欢", "北京"]], {"我们"})
+    unknown = {"straddles": math.nan} if version == VERSION_1 else {}
+    for scores in (unpickled("scores", version), run.history[0].dev):
+        assert (scores.as_dict(), scores.errors) == (fresh.as_dict() | unknown, fresh.errors)
+
+
+@in_each_version
+def test_other_pickled_functions_and_results_open(version):
+    functions = [cwsrs.score, cwsrs.evaluate, cwsrs.train, cwsrs.pretrain, read_corpus, posseg.lcut]
+    assert unpickled("functions", version) == functions
+    words, sentence, error, pair, spans = unpickled("others", version)
+    assert (words.classes, sentence.place) == ({"云图": 1}, "corpus.pd, line 1")
+    assert (type(error), pair) == (cwsrs.Error, posseg.pair("北京", "ns"))
+    assert (spans.ends.tolist(), spans.nulls.tolist()) == ([4], [False, True])
+    assert unpickled("posseg", version).lcut("青禾云图") == [posseg.pair("青禾云图", "brand")]
+
+
+def test_pickles_for_search_and_keywords_keep_their_settings():
+    frequencies = unpickled("frequencies", VERSION_2)
+    assert (frequencies.values, frequencies.documents) == ({"苹果": 800, "香蕉": 1}, 900)
+    terms = unpickled("analyzer", VERSION_2)("我们，青禾云图")
+    assert {"我们", "青禾云图", "青"} & set(terms) == {"青禾云图"}
+    tfidf, textrank = unpickled("analyse", VERSION_2)
+    assert tfidf.extract_tags("香蕉，苹果，梨子。" * 2) == ["苹果", "香蕉"]
+    assert textrank.textrank("香蕉，梨子。" * 2, allowPOS=()) == ["香蕉"]
+    assert [token.text for token in unpickled("whoosh", VERSION_2)("的 電腦")] == ["电脑"]

@@ -1,5 +1,6 @@
 """Comparing a segmentation with the gold one, as the Bakeoff's scorer does."""
 
+import math
 import os
 from bisect import bisect_right
 from collections import Counter
@@ -38,6 +39,10 @@ class Scores:
     system_words: int
     errors: Counter[tuple[str, str]] = field(repr=False)
     """How often each stretch of gold words came out as other words, or with another tag."""
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # The earliest pickles have no count of straddles.
+        vars(self).update({"straddles": math.nan} | state)
 
     def as_dict(self) -> dict[str, float | None]:
         return {f.name: getattr(self, f.name) for f in fields(self) if f.name != "errors"}

@@ -1,0 +1,3 @@
+"""Saved pickles look for this here."""
+
+from .training.embeddings import Embeddings as Embeddings
