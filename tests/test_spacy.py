@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 import spacy
+from spacy.training import Example
 
 import cwsrs
 from conftest import FIXTURES
@@ -46,6 +47,20 @@ def test_entities_are_those_of_the_segmenter(coarse, tmp_path):
     tags = {"PERSON": "nr", "LOC": "ns", "ORG": "nt", "MISC": "nz"}
     found = [(name.text, name.start_char, name.end_char, tags[name.label_]) for name in doc.ents]
     assert found == segmenter.entities(text) != []
+
+
+def test_a_finer_tag_has_the_label_of_its_kind():
+    nlp = pipeline(entities=True)
+    nlp.tokenizer.segmenter = cwsrs.Segmenter(user_words={"阿尔瓦": "nrt", "青禾云图": "ntc"})
+    found = [(name.text, name.label_) for name in nlp("阿尔瓦喜欢青禾云图").ents]
+    assert found == [("阿尔瓦", "PERSON"), ("青禾云图", "ORG")]
+
+
+def test_a_pipeline_scores_its_tokens():
+    nlp = pipeline()
+    gold = {"words": ["我们", "喜欢北京"], "spaces": [False, False]}
+    scores = nlp.evaluate([Example.from_dict(nlp.make_doc("我们喜欢北京"), gold)])
+    assert (scores["token_p"], scores["token_r"]) == pytest.approx((1 / 3, 1 / 2))
 
 
 def test_a_saved_pipeline_needs_no_file_and_keeps_each_dollar(tmp_path, write, seg_model):

@@ -8,7 +8,9 @@ from typing import Any, cast
 
 import srsly
 from spacy.language import Language
+from spacy.scorer import Scorer
 from spacy.tokens import Doc, Span
+from spacy.training import Example
 from spacy.util import DummyTokenizer
 from spacy.vocab import Vocab
 
@@ -103,9 +105,13 @@ class Tokenizer(DummyTokenizer):
 
     def _entities(self, doc: Doc, text: str) -> Iterator[Span]:
         for _, start, end, tag in self.segmenter.entities(text):
-            yield cast(
-                Span, doc.char_span(start, end, _ENTITY_LABELS[tag], alignment_mode="expand")
-            )
+            # A user word may have a finer tag, such as `nrt`.
+            label = _ENTITY_LABELS[tag[:2]]
+            yield cast(Span, doc.char_span(start, end, label, alignment_mode="expand"))
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+        """The scores of the tokens, for `Language.evaluate` and `spacy train`."""
+        return Scorer.score_tokenization(examples)
 
     def to_bytes(self, **_: Any) -> bytes:
         return _to_bytes(self.segmenter)
