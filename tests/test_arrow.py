@@ -1,5 +1,6 @@
 import itertools
 
+import nanoarrow
 import polars as pl
 import pyarrow as pa
 import pytest
@@ -134,3 +135,13 @@ def test_several_columns_are_refused(call):
 def test_a_column_of_another_type_is_refused(call):
     with pytest.raises(TypeError, match="strings, not of int64"):
         call(pa.table({"id": [1]}))
+
+
+@pytest.mark.parametrize("kind", [nanoarrow.Array, nanoarrow.ArrayStream, nanoarrow.c_array_stream])
+@pytest.mark.parametrize("chunks", [[], [["我们喜欢", None]], [["我们喜欢"], [None, "北京"]]])
+def test_nanoarrows_columns_and_tables_are_batches(kind, chunks):
+    texts = pa.chunked_array(chunks, pa.string())
+    words = cwsrs.cut_batch(texts.to_pylist())
+    for source in (texts, pa.table({"text": texts})):
+        assert cwsrs.cut_batch(kind(source)).to_pylist() == words
+        assert list(cwsrs.cut_stream(kind(source))) == words

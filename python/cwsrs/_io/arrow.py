@@ -11,13 +11,22 @@ def _require_one_column(fields: Any) -> None:
         raise TypeError(f"expected a batch of texts, not {len(fields)} columns; pass one column")
 
 
+def _has_records(source: Any) -> bool:
+    """Whether a stream is of record batches. To ask the stream itself may use it up."""
+    if hasattr(type(source), "columns"):
+        return True
+    schema = getattr(source, "schema", None)
+    return hasattr(schema, "__arrow_c_schema__") and pa.types.is_struct(pa.field(schema).type)
+
+
 def _imported(source: Any) -> Any:
     """The array, chunked array or unread record batches behind the PyCapsule interface."""
     if isinstance(source, pa.Array | pa.ChunkedArray):
         return source
-    if hasattr(type(source), "__arrow_c_array__"):
+    # nanoarrow's `Array` has both methods, and this one fails unless it is of one chunk.
+    if hasattr(type(source), "__arrow_c_array__") and getattr(source, "n_chunks", 1) == 1:
         return pa.array(source)
-    if hasattr(type(source), "columns") or hasattr(type(source), "schema"):
+    if _has_records(source):
         reader = pa.RecordBatchReader.from_stream(source)
         _require_one_column(reader.schema)
         return reader
