@@ -1,3 +1,5 @@
+import gc
+
 import duckdb
 import pyarrow as pa
 import pytest
@@ -47,6 +49,28 @@ def test_a_model_without_tags_gets_the_functions_that_need_none(connection, seg_
     assert select(connection, "own_cut(text)") == own.cut_batch(TEXTS)
     with pytest.raises(duckdb.CatalogException, match="own_tag"):
         select(connection, "own_tag(text)")
+
+
+def test_the_functions_outlive_the_connection_that_made_them(tmp_path):
+    with duckdb.connect(tmp_path / "db") as second:
+        with duckdb.connect(tmp_path / "db") as first:
+            register(first, cwsrs.Segmenter(user_words=["喜欢北京"]))
+        del first
+        gc.collect()
+        assert second.cursor().sql("SELECT cwsrs_cut('喜欢北京')").fetchall() == [(["喜欢北京"],)]
+
+
+def test_each_connection_to_a_file_keeps_its_own_segmenter(tmp_path):
+    words = ["我们喜欢", "喜欢北京", "喜欢北京"]
+    connections = [duckdb.connect(tmp_path / "db") for _ in words]
+    for connection, word in zip(connections, words, strict=True):
+        register(connection, cwsrs.Segmenter(user_words=[cwsrs.UserWord(word, always=True)]))
+    query = "SELECT cwsrs_cut('我们喜欢北京')"
+    for connection, word in zip(connections, words, strict=True):
+        with connection:
+            assert word in connection.sql(query).fetchall()[0][0]
+            register(connection)
+            assert connection.sql(query).fetchall() == [(["我们", "喜欢", "北京"],)]
 
 
 def test_duckdb_reads_the_type_hints_of_a_plain_function(connection):

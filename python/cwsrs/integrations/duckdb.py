@@ -1,6 +1,9 @@
 """SQL functions for DuckDB, over Arrow batches. Needs the extra `duckdb`."""
 
-from collections.abc import Iterable
+import hashlib
+import pickle
+import threading
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pyarrow as pa
@@ -11,14 +14,25 @@ from ._functions import ColumnFunction
 
 __all__ = ["register"]
 
+# A function belongs to the database, and outlives the connection that created it. But only that
+# connection keeps its Python callable alive, so each distinct one is kept here, by a digest.
+_callables: dict[str, Callable[[Any], Any]] = {}
+_lock = threading.Lock()
 
-def _create(connection: Any, name: str, function: ColumnFunction) -> None:
+
+def _create(connection: Any, name: str, function: ColumnFunction, taken: set[str]) -> None:
     [result] = connection.from_arrow(pa.table({"result": function.sample()})).types
     # DuckDB gives a table of up to 122,880 rows to one thread, so we share out each batch.
     [threads] = connection.sql("SELECT current_setting('threads')").fetchall()[0]
-    connection.create_function(
-        name, lambda texts: function(texts, threads), ["VARCHAR"], result, type="arrow"
-    )
+    digest = "_" + hashlib.sha256(pickle.dumps((function, threads))).hexdigest()
+    call = _callables.setdefault(digest, lambda texts: function(texts, threads))
+    free = digest if name.lower() in taken else name
+    if free not in taken:
+        connection.create_function(free, call, ["VARCHAR"], result, type="arrow")
+    if free != name:
+        # The database's function cannot be replaced, but a macro hides it from this connection.
+        quoted = name.replace('"', '""')
+        connection.execute(f'CREATE OR REPLACE TEMP MACRO "{quoted}"(text) AS {digest}(text)')
 
 
 def register(
@@ -35,7 +49,7 @@ def register(
     Each takes a `VARCHAR` and gives a list. A null gives a null.
 
     Args:
-        connection: The connection that gets them.
+        connection: The connection that gets them, in place of any of the same names.
         segmenter: `None` is the bundled model. If it has no tags, there is only `cut` and `terms`.
         prefix: What the names start with. Each segmenter on a connection needs its own.
         search: As for `Segmenter.terms`.
@@ -53,5 +67,8 @@ def register(
             ColumnFunction("entities", segmenter),
             ColumnFunction("keywords", segmenter, top=top),
         ]
-    for function in functions:
-        _create(connection, prefix + function.name, function)
+    with _lock:
+        names = connection.sql("SELECT DISTINCT lower(function_name) FROM duckdb_functions()")
+        taken = {name for (name,) in names.fetchall()}
+        for function in functions:
+            _create(connection, prefix + function.name, function, taken)
