@@ -64,6 +64,63 @@ def test_words_are_added_and_deleted_in_one_tokenizer_only(own):
     assert "一起来吃" not in own.lcut("一起来吃")
 
 
+def test_a_failed_change_leaves_the_tokenizer_as_it_was(own):
+    own.add_word("青禾云图", tag="nt")
+    with pytest.raises(UnicodeError):
+        own.add_word("一起来吃", tag="\ud800")
+    with pytest.raises(cwsrs.Error, match="different tags"):
+        own._add([(f"一起来吃{n or ''}", f"t{n}", "prefer") for n in range(1 << 16)], {})
+    for each in (own, copy.deepcopy(own)):
+        assert "一起来吃" not in [*each.lcut("一起来吃"), *each.lcut("一起来吃", True), *each.FREQ]
+        each.add_word("一起来吃", tag="brand")
+        assert [flag for _, flag in POSTokenizer(each).cut("青禾云图一起来吃")] == ["nt", "brand"]
+
+
+def test_a_tag_that_is_written_into_the_table_is_given(own):
+    tagger = POSTokenizer(own)
+    own.add_word("青禾云图", tag="nt")
+    own.user_word_tag_tab["青禾云图"] = "brand"
+    tagger.word_tag_tab.update({"北京": "city", "我们喜欢": "l"})
+    for each in (tagger, copy.deepcopy(tagger)):
+        flags = [flag for _, flag in each.cut("我们喜欢青禾云图，北京")]
+        assert flags == ["r", "v", "brand", "x", "city"]
+    own.add_word("青禾云图", tag="nt")
+    assert tagger.lcut("青禾云图") == [pair("青禾云图", "nt")]
+
+
+class Spaced(ours.Tokenizer):
+    def cut(self, sentence, HMM=True, mark=" "):
+        return sentence.partition(mark)
+
+    def lcut(self, *args, **kwargs):
+        return super().lcut(*args, **kwargs)
+
+
+def test_the_other_calls_go_through_a_subclasss_cut():
+    own, text = Spaced(), "喜欢北京 我们"
+    assert own.lcut(text) == ["喜欢北京", " ", "我们"]
+    assert own.lcut(text, mark="北") == ["喜欢", "北", "京 我们"]
+    assert list(own.tokenize(text)) == [("喜欢北京", 0, 4), (" ", 4, 5), ("我们", 5, 7)]
+    assert own.lcut_for_search(text) == ["喜欢", "喜欢北京", "北京", " ", "我们"]
+    assert [text[a:b] for _, a, b in own.tokenize(text, "search")] == own.lcut_for_search(text)
+
+
+@pytest.mark.parametrize(
+    ("base", "name"),
+    [(ours.Tokenizer, "cut"), (ours.Tokenizer, "cut_for_search"), (POSTokenizer, "cut")],
+)
+def test_a_subclass_may_make_either_call_of_the_other(base, name):
+    def backwards(self, text):
+        return list(getattr(base, name)(self, text))[::-1]
+
+    def listed(self, text):
+        return list(getattr(self, name)(text))
+
+    plain = getattr(base(), f"l{name}")("我们喜欢")
+    assert getattr(type("Own", (base,), {name: backwards})(), f"l{name}")("我们喜欢") == plain[::-1]
+    assert getattr(type("Own", (base,), {f"l{name}": listed})(), f"l{name}")("我们喜欢") == plain
+
+
 LINES = ["一起来吃 30 nz", "", "Blue Heron 2 nt"]
 
 
@@ -225,6 +282,9 @@ from jieba.analyse.tfidf import TFIDF
 import jieba.analyse.textrank
 from cwsrs.jieba import analyse
 assert (jieba, pseg, jieba.analyse, TFIDF) == (ours, ours.posseg, analyse, analyse.TFIDF)
+import jieba_fast, jieba_fast.analyse.tfidf
+from jieba_fast.posseg import pair
+assert (jieba_fast, jieba_fast.analyse.TFIDF, pair) == (ours, TFIDF, pseg.pair)
 assert callable(jieba.analyse.textrank) and analyse.__spec__.name == "cwsrs.jieba.analyse"
 import jieba.lac_small
 """,
@@ -241,7 +301,7 @@ def test_install_warns_if_it_comes_too_late():
 
 PROGRAM = """
 import multiprocessing, sys
-import jieba.posseg
+import jieba_fast, jieba.posseg
 import beside
 
 def name(_):
@@ -262,6 +322,29 @@ def test_a_program_and_its_workers_run_on_the_layer(write):
         python("-m", "cwsrs.jieba", "-m", "program", "-m", "*", cwd=script.parent),
     ):
         assert (done.stdout, done.returncode) == ("cwsrs.jieba cwsrs.jieba.posseg -m *\n", 3)
+
+
+UNFINISHED = """
+import atexit, pickle
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+def job(number):
+    print(number, flush=True)
+
+if __name__ == "__main__":
+    atexit.register(lambda: pickle.loads(pickle.dumps(job))("end"))
+    pool = ProcessPoolExecutor(1, get_context("fork"))
+    for number in range(20):
+        pool.submit(job, number)
+"""
+
+
+@pytest.mark.parametrize("program", ["app/__main__.py", "app", "-m app"])
+def test_a_program_stays_main_until_the_interpreter_exits(write, tmp_path, program):
+    write(UNFINISHED, "app/__main__.py")
+    done = python("-m", "cwsrs.jieba", *program.split(), cwd=tmp_path)
+    assert done.stdout.split() == [*map(str, range(20)), "end"], done.stderr
 
 
 @pytest.mark.parametrize(

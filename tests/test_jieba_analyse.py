@@ -66,6 +66,34 @@ def test_keywords_follow_the_tokenizers_words(flags):
     assert {"连接机场", "地铁"} & set(own.extract_tags(TEXT, allowPOS=flags)) == {"连接机场"}
 
 
+class Slashed:
+    """Not of the layer at all."""
+
+    def __init__(self, make):
+        self.cut = lambda text: (make(*each.split("/")) for each in text.split())
+
+
+def test_any_tokenizer_will_do():
+    text = "铁很方/x 地铁连接/n 机场/v 的/u 地铁连接/n 铁很方/x 地铁连接/n 机场/n"
+    own, ranker = analyse.TFIDF(), analyse.TextRank()
+    own.tokenizer = Slashed(lambda word, _: word)
+    own.postokenizer = ranker.tokenizer = Slashed(pair)
+    for each in (own, ranker):
+        assert set(each.extract_tags(text, allowPOS=())) == {"地铁连接", "铁很方", "机场"}
+        found = each.extract_tags(text, allowPOS=["n"], withFlag=True)
+        assert found == [pair("地铁连接", "n"), pair("机场", "n")]
+    own.tokenizer = jieba
+    assert own.extract_tags(TEXT) == analyse.extract_tags(TEXT)
+
+
+def test_flags_follow_the_table_of_tags():
+    own = analyse.TFIDF()
+    own.postokenizer = POSTokenizer()
+    own.postokenizer.word_tag_tab["地铁"] = "line"
+    assert own.extract_tags(TEXT, allowPOS=["line"]) == ["地铁"]
+    assert {"地铁", "机场"} & set(own.extract_tags(TEXT, allowPOS=["n"])) == {"机场"}
+
+
 def test_whoosh_finds_and_highlights(tmp_path):
     pytest.importorskip("whoosh", reason="needs whoosh, of the test group")
     from whoosh import fields, index, qparser

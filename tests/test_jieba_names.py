@@ -47,9 +47,10 @@ def assert_same(real, ours, names):
     assert names
     assert [name for name in sorted(names) if not hasattr(ours, name)] == []
     for name in sorted(names):
-        # These take `*args`, and pass them to `cut`.
-        theirs = getattr(real, name.replace("lcut", "cut"))
-        if callable(theirs) and name != "ChineseAnalyzer":
+        theirs = getattr(real, name)
+        # The `lcut` methods take `*args`, and pass them to `cut`.
+        passes_on = name.startswith("lcut") and inspect.ismethod(theirs)
+        if callable(theirs) and name != "ChineseAnalyzer" and not passes_on:
             assert parameters(getattr(ours, name)) == parameters(theirs), name
 
 

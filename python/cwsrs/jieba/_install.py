@@ -10,17 +10,21 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-_PREFIX = "cwsrs."
+_LAYER = "cwsrs.jieba"
+# jieba_fast is jieba with its loops in C.
+PACKAGES = ("jieba", "jieba_fast")
 
 
-def _is_jiebas(name: str) -> bool:
-    return name.partition(".")[0] == "jieba"
+def _own_name(name: str) -> str | None:
+    """The layer's name for a module of jieba's."""
+    package, dot, rest = name.partition(".")
+    return _LAYER + dot + rest if package in PACKAGES else None
 
 
 def _alias_loaded_modules() -> None:
     for name, module in sys.modules.copy().items():
-        if name.startswith(_PREFIX) and _is_jiebas(alias := name.removeprefix(_PREFIX)):
-            sys.modules[alias] = module
+        if f"{name}.".startswith(f"{_LAYER}."):
+            sys.modules.update({alias + name.removeprefix(_LAYER): module for alias in PACKAGES})
 
 
 class _Aliases:
@@ -29,14 +33,15 @@ class _Aliases:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        own = _own_name(name)
         loader: Any = self  # importlib.abc.Loader is slow to import
-        return ModuleSpec(name, loader) if _is_jiebas(name) and find_spec(_PREFIX + name) else None
+        return ModuleSpec(name, loader) if own and find_spec(own) else None
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        import_module(_PREFIX + module.__name__)
+        import_module(str(_own_name(module.__name__)))
         # All of them, or importing `jieba.analyse.textrank` would hide the function of that name.
         _alias_loaded_modules()
 
@@ -45,15 +50,15 @@ _ALIASES = _Aliases()
 
 
 def install() -> None:
-    """Make `import jieba` and its submodules give this layer, in `multiprocessing` workers too.
+    """Make `import jieba` and `import jieba_fast` give this layer, in a pool's workers too.
 
-    Call it before anything imports jieba.
+    Call it before anything imports them.
     """
-    layer = sys.modules[_PREFIX + "jieba"]
-    if sys.modules.get("jieba") not in (None, layer):
-        message = "jieba was imported before install(), and the modules that did so still use it"
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
-        for name in filter(_is_jiebas, sys.modules.copy()):
+    layer = sys.modules[_LAYER]
+    if early := [name for name in PACKAGES if sys.modules.get(name) not in (None, layer)]:
+        message = "was imported before install(), and the modules that did so still use it"
+        warnings.warn(f"{early[0]} {message}", RuntimeWarning, stacklevel=2)
+        for name in filter(_own_name, sys.modules.copy()):
             del sys.modules[name]
     _alias_loaded_modules()
     if _ALIASES not in sys.meta_path:

@@ -43,7 +43,8 @@ class Tokenizer:
         self.user_word_tag_tab: dict[str, str] = {}
         # There is no cache to put anywhere, but programs set these.
         self.tmp_dir = self.cache_file = None
-        self._rules: dict[str, Rule] = {}
+        # What the engines have been given. Programs may write anything into the table above.
+        self._words: dict[str, tuple[str, str | None, Rule]] = {}
         # The Latin words that have a tag of their own, in lower case.
         self._tagged_latin: set[str] = set()
         self._counts: dict[str, int] = {}
@@ -64,8 +65,13 @@ class Tokenizer:
     def __getstate__(self) -> dict[str, Any]:
         with self.lock:
             self.initialize()
-            tables = {"counts": self._counts.copy(), "parts": self._parts.copy()}
-            return {"entries": self._entries(), "dictionary": self.dictionary, **tables}
+            return {
+                "entries": self._entries(),
+                "dictionary": self.dictionary,
+                "counts": self._counts.copy(),
+                "parts": self._parts.copy(),
+                "tags": dict(self.user_word_tag_tab),
+            }
 
     def __setstate__(self, state: dict[str, Any] | list[Entry]) -> None:
         Tokenizer.__init__(self)
@@ -73,12 +79,12 @@ class Tokenizer:
         saved: dict[str, Any] = {"entries": state} if isinstance(state, list) else state
         self._add(saved["entries"], saved.get("counts", {}))
         self._parts, self.dictionary = saved.get("parts", {}), saved.get("dictionary")
+        self.user_word_tag_tab.update(saved.get("tags", {}))
 
     # Changing the words
 
     def _entries(self) -> list[Entry]:
-        tags = self.user_word_tag_tab
-        return [(word, tags.get(word), rule) for word, rule in self._rules.items()]
+        return list(self._words.values())
 
     @property
     def engine(self) -> Engine:
@@ -116,29 +122,34 @@ class Tokenizer:
     def _add(self, entries: Iterable[Entry], counts: Mapping[str, int]) -> None:
         with self.lock:
             self._add_to(self.engine, entries, counts)
-            if self._replaced > _MOST_REPLACED + len(self._rules):
+            if self._replaced > _MOST_REPLACED + len(self._words):
                 self._engine = self._fine = None
 
     def _add_to(self, engine: Engine, entries: Iterable[Entry], counts: Mapping[str, int]) -> None:
-        """Record the entries, and give the engine those that change something."""
-        rules, tags, changes = self._rules, self.user_word_tag_tab, []
-        for entry in entries:
-            word, tag, rule = (entry, None, "prefer") if isinstance(entry, str) else entry
+        """Give the engine the entries that change something. If it takes them, record them all."""
+        full = [(entry, None, "prefer") if isinstance(entry, str) else entry for entry in entries]
+        changes: dict[str, tuple[str, str | None, Rule]] = {}
+        for word, tag, rule in full:
+            earlier = changes.get(word) or self._words.get(word)
+            if (entry := (word, tag or (earlier and earlier[1]), rule)) != earlier:
+                changes[word] = entry
+        try:
+            for each in filter(None, (engine, self._fine)):
+                each.add_words(changes.values())
+        except BaseException:
+            self._engine = self._fine = None  # they may have taken some
+            raise
+        self._replaced += sum(map(self._words.__contains__, changes))
+        self._words |= changes
+        for word, tag, rule in full:
             self._counts[word] = counts.get(word, 1) if rule in ("prefer", "always") else 0
             self._parts.pop(word, None)
-            if rules.get(word) != rule or (tag and tags.get(word) != tag):
-                self._replaced += word in rules
-                rules[word] = rule
-                if tag:
-                    tags[word] = tag
-                    if word.isascii():
-                        self._tagged_latin.add(word.lower())
-                changes.append(entry)
+            if tag:
+                self.user_word_tag_tab[word] = tag
+                if word.isascii():
+                    self._tagged_latin.add(word.lower())
         for outdated in ("total", "_longest"):
             vars(self).pop(outdated, None)
-        engine.add_words(changes)
-        if self._fine:
-            self._fine.add_words(changes)
 
     def initialize(self, dictionary: StrPath | None = None) -> None:
         self._start()
@@ -153,7 +164,7 @@ class Tokenizer:
         """Forget the words that were added, and take this file's."""
         words = _dictionary.read(os.fspath(dictionary_path))
         with self.lock:
-            for table in (self._rules, self._counts, self._parts, self.user_word_tag_tab):
+            for table in (self._words, self._counts, self._parts, self.user_word_tag_tab):
                 table.clear()
             self._tagged_latin.clear()
             self._engine = self._fine = self._unread = None
@@ -207,14 +218,14 @@ class Tokenizer:
         return [part for word in words for part in self._divided(word)]
 
     def _in_parallel(self, text: str, request: str) -> list[Any] | None:
-        if len(text) < _SHORTEST_IN_PARALLEL:
+        if self._threads == 1 or len(text) < _SHORTEST_IN_PARALLEL:
             return None
         found: list[Any] = self.engine.lists(iter([text]), self._threads, request, ())[0]
         return found
 
     def _tag(self, text: str) -> list[tuple[str, str]]:
         engine = self._engine or self._start()
-        tagged = (self._threads != 1 and self._in_parallel(text, "tag")) or engine.tag(text)
+        tagged = self._in_parallel(text, "tag") or engine.tag(text)
         if not self._parts:
             return tagged
         return [
@@ -227,41 +238,69 @@ class Tokenizer:
 
     def flag(self, word: str, tag: str) -> str:
         """jieba's name for a word's tag. A Latin word is `eng` even where the model sees a name."""
+        if own := self.user_word_tag_tab.get(word):
+            return own
         is_latin_name = tag in NAME_TAGS and word.isascii() and not word.isdigit()
         if is_latin_name and word.lower() not in self._tagged_latin:
             return "eng"
         return FLAGS.get(tag, tag)
 
-    def lcut(
+    def retags(self, text: str) -> bool:
+        """Whether `user_word_tag_tab` has a tag for a word of the text that the engine lacks."""
+        own = self.user_word_tag_tab
+        return bool(own) and any(own.get(word, tag) != tag for word, tag in self._tag(text))
+
+    def _cut(
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
     ) -> list[str]:
-        # A call of a function or property would be a tenth of the time for a short text.
-        text = sentence if type(sentence) is str else strdecode(sentence)
+        text = strdecode(sentence)
         if cut_all:
-            words = (self._fine or self.fine_engine).known_words(text, True)
-        else:
-            engine = self._engine or self._start()
-            words = (self._threads != 1 and self._in_parallel(text, "cut")) or engine.cut(text)
-        return self._divide(words) if self._parts else words
+            return self._divide(self.fine_engine.known_words(text, True))
+        return self._divide(self._in_parallel(text, "cut") or self.engine.cut(text))
+
+    def _search(self, sentence: Text, HMM: bool = True) -> list[str]:
+        if type(self).cut is _CUT:
+            return self._divide(self.engine.known_words(strdecode(sentence), False))
+        return [word for word, _, _ in self._placed(self.cut(sentence, HMM=HMM), True)]
+
+    def _placed(self, words: Iterable[str], search: bool) -> Iterator[tuple[str, int, int]]:
+        """The words of a subclass's `cut` with their offsets, and for `search` those inside."""
+        start = 0
+        for word in words:
+            inner = self.engine.triples(word, True) if search else ()
+            spans = {(first, end) for part, first, end in inner if len(part) > 1}
+            for first, end in sorted({*spans, (0, len(word))}):
+                yield word[first:end], start + first, start + end
+            start += len(word)
 
     def cut(
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
     ) -> Iterator[str]:
-        yield from self.lcut(sentence, cut_all)
+        yield from self._cut(sentence, cut_all)
 
-    def lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
-        text = sentence if type(sentence) is str else strdecode(sentence)
-        words = (self._engine or self._start()).known_words(text, False)
-        return self._divide(words) if self._parts else words
+    def lcut(self, sentence: Text, *args: Any, **kwargs: Any) -> list[str]:
+        """`cut` as a list."""
+        if type(self).cut is not _CUT:
+            return list(self.cut(sentence, *args, **kwargs))
+        return self._cut(sentence, *args, **kwargs)
 
     def cut_for_search(self, sentence: Text, HMM: bool = True) -> Iterator[str]:
-        yield from self.lcut_for_search(sentence)
+        yield from self._search(sentence, HMM)
+
+    def lcut_for_search(self, sentence: Text, *args: Any, **kwargs: Any) -> list[str]:
+        """`cut_for_search` as a list."""
+        if type(self).cut_for_search is not _CUT_FOR_SEARCH:
+            return list(self.cut_for_search(sentence, *args, **kwargs))
+        return self._search(sentence, *args, **kwargs)
 
     def tokenize(
         self, unicode_sentence: str, mode: str = "default", HMM: bool = True
     ) -> Iterator[tuple[str, int, int]]:
         if not isinstance(unicode_sentence, str):
             raise ValueError("tokenize takes a str")
+        if type(self).cut is not _CUT:
+            yield from self._placed(self.cut(unicode_sentence, HMM=HMM), mode != "default")
+            return
         found = (self._engine or self._start()).triples(unicode_sentence, mode != "default")
         if not self._parts:
             yield from found
@@ -321,6 +360,9 @@ class Tokenizer:
                 for count, last in counts
             )
 
+
+# In jieba the other calls are made of these two, so where a subclass has its own they use those.
+_CUT, _CUT_FOR_SEARCH = Tokenizer.cut, Tokenizer.cut_for_search
 
 # jieba's name for the default tokenizer.
 dt = Tokenizer()

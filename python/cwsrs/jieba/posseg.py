@@ -53,19 +53,35 @@ class POSTokenizer:
     def word_tag_tab(self) -> dict[str, str]:
         return self.tokenizer.user_word_tag_tab
 
+    @word_tag_tab.setter
+    def word_tag_tab(self, table: dict[str, str]) -> None:
+        self.tokenizer.user_word_tag_tab = table
+
     def load_word_tag(self, f: Source) -> None:
         self.tokenizer.load_userdict(f)
 
     def makesure_userdict_loaded(self) -> None:
         self.tokenizer.initialize()
 
-    def lcut(self, sentence: Text, HMM: bool = True) -> list[pair]:
+    def _cut(self, sentence: Text, HMM: bool = True) -> list[pair]:
         text, tokenizer = sentence if type(sentence) is str else strdecode(sentence), self.tokenizer
-        return pairs(pair, tokenizer._tag(text), _BY_TAG, tokenizer.flag)
+        found: list[pair] = pairs(pair, tokenizer._tag(text), _BY_TAG, tokenizer.flag)
+        if own := tokenizer.user_word_tag_tab:
+            for each in found:
+                each.flag = own.get(each.word) or each.flag
+        return found
 
     def cut(self, sentence: Text, HMM: bool = True) -> Iterator[pair]:
-        yield from self.lcut(sentence)
+        yield from self._cut(sentence)
 
+    def lcut(self, sentence: Text, *args: Any, **kwargs: Any) -> list[pair]:
+        """`cut` as a list."""
+        if type(self).cut is not _CUT:
+            return list(self.cut(sentence, *args, **kwargs))
+        return self._cut(sentence, *args, **kwargs)
+
+
+_CUT = POSTokenizer.cut
 
 dt = POSTokenizer(_tokenizer)
 initialize = dt.initialize

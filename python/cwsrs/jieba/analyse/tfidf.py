@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from ... import extraction
-from ..._core import Extractor
-from ..._io.models import shipped
+from ..._core import MAX_USER_WORD, Engine, Extractor
+from ..._io.models import bundled, shipped
 from ..._io.reading import StrPath, lines, read_stop_words
 from ...frequencies import Frequencies
 from .. import dt, posseg
@@ -21,8 +21,12 @@ from .._tokenizer import Text, Tokenizer, strdecode
 DEFAULT_IDF = None
 
 
-def _plain(tokenizer: Tokenizer | posseg.POSTokenizer) -> Tokenizer:
-    return tokenizer.tokenizer if isinstance(tokenizer, posseg.POSTokenizer) else tokenizer
+def _plain(tokenizer: Any) -> Tokenizer | None:
+    """The `Tokenizer` that does its cutting, unless it has a `cut` of a program's own."""
+    method, owner = (getattr(tokenizer.cut, name, None) for name in ("__func__", "__self__"))
+    if isinstance(owner, posseg.POSTokenizer) and method is posseg.POSTokenizer.cut:
+        return owner.tokenizer
+    return owner if method is Tokenizer.cut else None
 
 
 def _tags_of(flags: set[str], tokenizer: Tokenizer) -> tuple[str, ...]:
@@ -38,8 +42,9 @@ class KeywordExtractor:
 
     def __init__(self) -> None:
         self.stop_words: Collection[str] = set(self.STOP_WORDS)
-        self.tokenizer: Tokenizer | posseg.POSTokenizer = dt
-        self.postokenizer = posseg.dt
+        # Anything with a `cut` will do, which for the second gives pairs.
+        self.tokenizer: Any = dt
+        self.postokenizer: Any = posseg.dt
         self._latest: tuple[object, Extractor] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -63,10 +68,21 @@ class KeywordExtractor:
             self._latest = latest = (own, split, frequencies, tags), chosen
         return latest[1]
 
+    def _ranked(
+        self, words: Iterable[str], frequencies: Frequencies | None
+    ) -> list[tuple[str, float]]:
+        """The keywords among words that are already cut. As user words, each is found again."""
+        kept = [word for word in words if word.strip() and len(word) <= MAX_USER_WORD]
+        engine = Engine(bundled(), [(word, None, "always") for word in set(kept)], ())
+        extractor = self._extractor((), frequencies, ())
+        return extractor.extract(engine, "\t".join(kept), sys.maxsize, False)
+
     def _any(
         self, text: str, top: int | None, frequencies: Frequencies | None
     ) -> list[tuple[Any, float]]:
-        tokenizer = _plain(self.tokenizer)
+        if not (tokenizer := _plain(self.tokenizer)):
+            words = (getattr(each, "word", each) for each in self.tokenizer.cut(text))
+            return self._ranked(words, frequencies)
         extractor = self._extractor(tokenizer.split_words, frequencies, ())
         most = min(top, sys.maxsize) if top and top > 0 else sys.maxsize
         # The extractor joins names itself, so only their tags need the name finder.
@@ -75,9 +91,14 @@ class KeywordExtractor:
     def _flagged(
         self, text: str, allowed: Iterable[str], frequencies: Frequencies | None
     ) -> list[tuple[posseg.pair, float]]:
-        tokenizer = _plain(self.tokenizer if self._textrank else self.postokenizer)
+        tagger = self.tokenizer if self._textrank else self.postokenizer
         # `allowPOS=("nr")` is a common slip for a tuple of one.
         flags = set(re.findall(r"\w+", allowed) if isinstance(allowed, str) else allowed)
+        if not (tokenizer := _plain(tagger)) or tokenizer.retags(text):
+            pairs = [each for each in tagger.cut(text) if each.flag in flags]
+            by_word = {each.word: each for each in pairs}
+            ranked = self._ranked((each.word for each in pairs), frequencies)
+            return [(by_word[word], score) for word, score in ranked if word in by_word]
         if not (tags := _tags_of(flags, tokenizer)):
             return []
         extractor = self._extractor(tokenizer.split_words, frequencies, tags)
