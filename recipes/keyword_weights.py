@@ -45,7 +45,7 @@ BOUND = {"Bound 0": -2.0, "Bound 1": -1.0}
 def extractor(weights: dict[str, float]) -> Extractor:
     frequencies = Path(shipped("frequencies.tsv")).read_text("utf-8")
     plain = Extractor(frequencies, as_table(weights))
-    return plain.with_options(list(cwsrs.STOP_WORDS), None, (), False, False)
+    return plain.with_options(None, (), False, False)
 
 
 def as_table(weights: dict[str, float]) -> str:
@@ -56,7 +56,7 @@ def learn(papers: Papers) -> dict[str, float]:
     untrained, engine = extractor({}), cwsrs.Segmenter()._engine
     rows, right, counts = [], [], []
     for paper in papers:
-        candidates = untrained.features(engine, paper["text"])
+        candidates = untrained.features(engine, paper["text"], cwsrs.STOP_WORDS)
         keywords = {keyword.lower() for keyword in paper["keywords"]}
         if any(phrase.lower() in keywords for phrase, _ in candidates):
             right += [phrase.lower() in keywords for phrase, _ in candidates]
@@ -94,7 +94,8 @@ def cross_validated_f(papers: Papers, top: int = 5) -> float:
     for fold in range(FOLDS):
         trained = extractor(learn([p for at, p in enumerate(papers) if at % FOLDS != fold]))
         for paper in papers[fold::FOLDS]:
-            found = {word.lower() for word, _ in trained.extract(engine, paper["text"], top, False)}
+            best = trained.extract(engine, paper["text"], top, False, [cwsrs.STOP_WORDS])
+            found = {word.lower() for word, _ in best}
             wanted = {keyword.lower() for keyword in paper["keywords"]}
             hits, total = hits + len(found & wanted), total + len(found) + len(wanted)
     return 200 * hits / total

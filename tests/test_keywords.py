@@ -147,9 +147,9 @@ def test_textrank_prefers_the_word_with_the_most_neighbours():
 def test_user_words_hold_and_an_engine_may_gain_them():
     assert found("看云图青禾", segmenter=Segmenter(user_words=["云图青禾"]))[0] == "云图青禾"
     engine, extractor = _core.Engine(models.bundled(), (), ()), extraction.extractor(phrases=False)
-    assert extractor.extract(engine, "在上海的", 1, True) == [("上海", 1.0, "ns")]
+    assert extractor.extract(engine, "在上海的", 1, True, ()) == [("上海", 1.0, "ns")]
     engine.add_words([("上海的外滩", "spot", "always")])
-    assert extractor.extract(engine, "在上海的外滩", 1, True) == [("上海的外滩", 1.0, "spot")]
+    assert extractor.extract(engine, "在上海的外滩", 1, True, ()) == [("上海的外滩", 1.0, "spot")]
 
 
 def test_a_batch_shares_a_huge_text():

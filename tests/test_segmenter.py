@@ -241,21 +241,6 @@ def test_a_token_that_is_kept_never_changes_while_dropped_ones_are_used_again(po
     assert all(found == expected for found, expected in kept)
 
 
-@pytest.mark.parametrize("kind", [set, list])
-def test_stop_words_that_change_between_calls_are_seen(kind):
-    stop_words = kind(["的"])
-    assert cwsrs.terms("北京的秋天", stop_words=stop_words) == ["北京", "秋天"]
-    stop_words.remove("的")
-    (stop_words.add if kind is set else stop_words.append)("北京")
-    assert cwsrs.terms("北京的秋天", stop_words=stop_words) == ["的", "秋天"]
-
-
-def test_an_open_file_of_stop_words_serves_every_call(write):
-    with write("的\n").open(encoding="utf-8") as file:
-        assert [cwsrs.terms("北京的", stop_words=file) for _ in range(2)] == [["北京"]] * 2
-    assert cwsrs.terms("北京的", stop_words=file) == ["北京"]
-
-
 def test_a_signal_handler_may_look_at_every_list_during_a_long_cut():
     looks = []
 

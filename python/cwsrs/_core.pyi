@@ -119,17 +119,31 @@ class Extractor:
     def __new__(cls, frequencies: str, weights: str) -> Extractor: ...
     def with_options(
         self,
-        stop_words: Sequence[str],
         frequencies: tuple[int | None, Sequence[tuple[str, float]]] | None,
         tags: Sequence[str],
         words_only: bool,
         textrank: bool,
     ) -> Extractor: ...
-    def extract(self, engine: Engine, text: str, top: int, tagged: bool, /) -> list[Any]: ...
-    def batch(
-        self, engine: Engine, texts: Iterator[object], top: int, threads: int | None
+    def extract(
+        self,
+        engine: Engine,
+        text: str,
+        top: int,
+        tagged: bool,
+        stop_lists: Sequence[Iterable[str]],
+        /,
     ) -> list[Any]: ...
-    def features(self, engine: Engine, text: str) -> list[tuple[str, list[tuple[str, float]]]]: ...
+    def batch(
+        self,
+        engine: Engine,
+        texts: Iterator[object],
+        top: int,
+        stop_words: Iterable[str],
+        threads: int | None,
+    ) -> list[Any]: ...
+    def features(
+        self, engine: Engine, text: str, stop_words: Iterable[str]
+    ) -> list[tuple[str, list[tuple[str, float]]]]: ...
 
 @final
 class Decoder:
@@ -171,6 +185,7 @@ class Pretrainer:
     def resume(self, checkpoint: bytes) -> None: ...
     def embeddings(self) -> tuple[str, NDArray[np.float32]]: ...
 
+def stop_set(given: Iterable[str | None] | None, /) -> frozenset[str]: ...
 def listed_words(model: Model, /) -> list[str]: ...
 def pairs(
     cls: type,

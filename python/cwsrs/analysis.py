@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from ._core import Analyzer as Compiled
+from ._core import stop_set
 from ._io import batches
 from .segmenter import Segmenter
-from .userwords import to_stop_words
 
 
 class Analyzer(Compiled):
@@ -36,9 +36,9 @@ class Analyzer(Compiled):
     ) -> "Analyzer":
         if not isinstance(segmenter, Segmenter | None):
             raise TypeError(f"segmenter is a Segmenter or None, not {type(segmenter).__name__}")
-        words, ngrams = sorted(to_stop_words(stop_words)), bool(ngrams)
+        words, ngrams = stop_set(stop_words), bool(ngrams)
         self = super().__new__(cls, (segmenter or Segmenter())._engine, words, ngrams)
-        self._segmenter, self._settings = segmenter, {"stop_words": words, "ngrams": ngrams}
+        self._segmenter, self._settings = segmenter, {"stop_words": sorted(words), "ngrams": ngrams}
         return self
 
     def __reduce__(self) -> tuple[object, ...]:

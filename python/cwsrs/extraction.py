@@ -8,7 +8,6 @@ from functools import cache, lru_cache
 from ._core import Engine, Error, Extractor
 from ._io import models
 from .frequencies import Frequencies
-from .userwords import to_stop_words
 
 
 def _data(name: str) -> str:
@@ -27,18 +26,16 @@ def _shipped() -> Extractor:
 # Each holds a copy of the vocabulary, of some 5 MB, which takes a millisecond or two to make.
 @lru_cache(maxsize=8)
 def _compiled(
-    stop_words: frozenset[str],
     frequencies: Frequencies | None,
     tags: tuple[str, ...],
     phrases: bool,
     textrank: bool,
 ) -> Extractor:
     table = None if frequencies is None else (frequencies.documents, [*frequencies.values.items()])
-    return _shipped().with_options(list(stop_words), table, tags, not phrases, textrank)
+    return _shipped().with_options(table, tags, not phrases, textrank)
 
 
 def extractor(
-    stop_words: Iterable[str] | None = None,
     frequencies: Frequencies | None = None,
     tags: tuple[str, ...] = (),
     phrases: bool = True,
@@ -47,9 +44,7 @@ def extractor(
     """The extractor for the options of `keywords`. A tag that an engine lacks matches nothing."""
     if frequencies is not None and not isinstance(frequencies, Frequencies):
         raise TypeError(f"frequencies takes a cwsrs.Frequencies, not {type(frequencies).__name__}")
-    shipped = stop_words is None or stop_words is STOP_WORDS
-    stop_words = STOP_WORDS if shipped else frozenset(to_stop_words(stop_words))
-    return _compiled(stop_words, frequencies, tags, bool(phrases), bool(textrank))
+    return _compiled(frequencies, tags, bool(phrases), bool(textrank))
 
 
 def checked_tags(tags: Iterable[str] | None, engine: Engine) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from ._core import Engine, Error, Model
 from ._io import batches, models
 from ._io.entries import Entry
 from ._io.reading import StrPath, as_paths, read_dictionary
-from .extraction import checked_tags, checked_top, extractor
+from .extraction import STOP_WORDS, checked_tags, checked_top, extractor
 from .frequencies import Frequencies
 from .tokens import Spans, TaggedToken
 from .userwords import UserEntry, to_entries
@@ -146,8 +146,9 @@ class Segmenter:
             textrank: Rank single words by which others they occur near.
         """
         tags = checked_tags(tags, self._engine)
-        chosen = extractor(stop_words, frequencies, tags, phrases, textrank)
-        return chosen.extract(self._engine, text, checked_top(top), False)
+        chosen = extractor(frequencies, tags, phrases, textrank)
+        stop_words = STOP_WORDS if stop_words is None else stop_words
+        return chosen.extract(self._engine, text, checked_top(top), False, (stop_words,))
 
     def keywords_batch(
         self,
@@ -163,8 +164,11 @@ class Segmenter:
     ) -> list[Any]:
         """`keywords` for each text, as a list. A null gives a null."""
         tags = checked_tags(tags, self._engine)
-        chosen = extractor(stop_words, frequencies, tags, phrases, textrank)
-        return chosen.batch(self._engine, batches.iterate(texts), checked_top(top), threads)
+        chosen = extractor(frequencies, tags, phrases, textrank)
+        stop_words = STOP_WORDS if stop_words is None else stop_words
+        return chosen.batch(
+            self._engine, batches.iterate(texts), checked_top(top), stop_words, threads
+        )
 
     def _batch(
         self, texts: Any, threads: int | None, request: str, stop_words: Iterable[str] = ()

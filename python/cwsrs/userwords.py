@@ -1,9 +1,7 @@
 """Users' own words and stop words, in the forms that they pass them in."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from ._io import batches
 from ._io.entries import Entry, split_entry
@@ -83,47 +81,25 @@ def to_entries(words: Iterable[UserEntry] | Mapping[str, str | None]) -> list[En
     return [entry for entry, item in entries if entry or not _is_line(item)]
 
 
-def _stop_set(words: Iterable[str | None] | None) -> Set[str]:
-    plain = isinstance(words, (set, frozenset, list, tuple))
-    if words is None or (plain and not words):
+def to_stop_words(words: Iterable[str | None] | None) -> frozenset[str]:
+    """The words of `stop_words`, without the line ends and byte order mark of a file's lines.
+
+    It is for the core, which remembers the result. Others call `_core.stop_set`.
+    """
+    if words is None:
         return frozenset()
+    plain = isinstance(words, set | frozenset | list | tuple)
     items: Iterable[Any] = words if plain else _items(words, "stop_words")
     try:
         text = "".join(items)
-    except TypeError:  # nulls are looked for only now, since this runs for each text
+    except TypeError:  # nulls are looked for only now, since a list may be made anew for each text
         items = _items(items, "stop_words")
         if wrong := [item for item in items if not isinstance(item, str)]:
             raise TypeError(f"a stop word is a str, not {wrong[0]!r}") from None
         text = "".join(items)
     if not any(mark in text for mark in (_BOM, *_LINE_ENDS)):
-        return items if isinstance(items, set | frozenset) else frozenset(items)
+        return frozenset(items)
     # Among the lines of a file "\n" is a blank line. Among words it is one of them.
     from_file = any(_is_line(item) and item.strip() for item in items)
     cleaned = (item.lstrip(_BOM) for item in items)
     return frozenset(filter(None, map(str.strip, cleaned) if from_file else cleaned))
-
-
-_latest_list: tuple[list[Any], Set[str]] = ([], frozenset())
-_used_up: WeakKeyDictionary[Iterator[Any], Set[str]] = WeakKeyDictionary()
-
-
-def to_stop_words(words: Iterable[str | None] | None) -> Set[str]:
-    """The set for `stop_words`, without the line ends and byte order mark of a file's lines.
-
-    The core calls this for each text. So a list is converted again only if it differs from the
-    last, and an open file gives the same words in each call.
-    """
-    global _latest_list
-    if type(words) is list:
-        latest = _latest_list
-        with suppress(TypeError):  # pandas' NA cannot be compared
-            if words == latest[0]:
-                return latest[1]
-        _latest_list = latest = words.copy(), _stop_set(words)
-        return latest[1]
-    if not isinstance(words, Iterator) or not hasattr(words, "close"):
-        return _stop_set(words)
-    found = set() if getattr(words, "closed", False) and words in _used_up else _stop_set(words)
-    if found:
-        _used_up[words] = found
-    return _used_up.get(words, found)

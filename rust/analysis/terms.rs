@@ -20,7 +20,6 @@ pub enum Purpose {
 #[derive(Clone, Debug)]
 pub struct TermSettings {
     pub ngrams: bool,
-    /// Folded.
     stop_words: Option<StopWords>,
 }
 
@@ -33,20 +32,14 @@ pub struct Analysis {
     pub terms: Spans,
 }
 
-/// Stop words in the form that terms have.
-pub fn folded_stop_words(words: impl IntoIterator<Item = Vec<u32>>) -> StopWords {
-    let fold = |word: Vec<u32>| {
-        let mut folded = Vec::with_capacity(word.len());
-        clean(&word, &mut folded, drop);
-        fold_all(&mut folded);
-        folded
-    };
-    words.into_iter().map(fold).collect()
-}
-
 impl TermSettings {
     pub fn new(ngrams: bool, stop_words: Vec<Vec<u32>>) -> Self {
-        Self { ngrams, stop_words: (!stop_words.is_empty()).then(|| folded_stop_words(stop_words)) }
+        let cleaned = stop_words.iter().map(|word| {
+            let mut cleaned = Vec::with_capacity(word.len());
+            clean(word, &mut cleaned, drop);
+            cleaned
+        });
+        Self { ngrams, stop_words: (!stop_words.is_empty()).then(|| cleaned.collect()) }
     }
 
     /// What the segmenter is asked for.

@@ -58,7 +58,8 @@ impl Analyzer {
 impl Analyzer {
     #[new]
     fn new(engine: Py<Engine>, stop_words: &Bound<PyAny>, ngrams: bool) -> PyResult<Self> {
-        Ok(Self { engine, settings: TermSettings::new(ngrams, stop_words::each(stop_words)?) })
+        let words = stop_words::each(stop_words)?;
+        Ok(Self { engine, settings: TermSettings::new(ngrams, words) })
     }
 
     /// The terms of a document, or of a query that is ranked.

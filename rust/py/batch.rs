@@ -117,7 +117,7 @@ pub fn lists<'py>(
     pipeline: Pipeline<Python<'py>>,
     task: (&Segmenter, Request),
     next: &mut dyn FnMut() -> Result<Next<Rows>>,
-    lists: Lists<'_, 'py>,
+    lists: Lists,
 ) -> PyResult<Bound<'py, PyList>> {
     let results = PyList::empty(pipeline.host);
     segment_column(pipeline, task, next, &Ok, &Ok, &mut |rows| {

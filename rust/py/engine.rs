@@ -12,8 +12,9 @@ use super::errors::Error;
 use super::host::pipeline;
 use super::lists::{Item, Lists};
 use super::model::Model;
+use super::stop_words::StopList;
 use super::words::Cut;
-use super::{arrow, batch, stop_words, stream, strings};
+use super::{arrow, batch, stream, strings};
 use crate::error::Result;
 use crate::segment::{Inner, Request, Rule, Segmenter, Spans};
 
@@ -78,16 +79,6 @@ impl<'py> Entries<'py> {
     }
 }
 
-impl State {
-    fn lists<'a, 'py>(
-        &'a self,
-        item: Item,
-        stop_words: Option<&'a Bound<'py, PyAny>>,
-    ) -> Lists<'a, 'py> {
-        Lists { stop_words, ..Lists::of(item, &self.tag_names) }
-    }
-}
-
 impl Engine {
     #[inline]
     fn lock(&self, py: Python) -> MutexGuard<'_, Arc<State>> {
@@ -104,7 +95,7 @@ impl Engine {
     fn call<'py>(
         &self,
         text: &Bound<'py, PyString>,
-        (item, stop_words): (Item, Option<&Bound<'py, PyAny>>),
+        item: Item,
         work: impl FnOnce(&Segmenter, &mut Call<Spans>) -> Result<()> + Send,
     ) -> PyResult<Bound<'py, PyList>> {
         thread_local!(static KEPT: Kept<Spans> = const { Cell::new(None) });
@@ -114,7 +105,7 @@ impl Engine {
             work(&state.segmenter, call)
         };
         Call::run(&KEPT, text, work, |Call { codes, result: tokens, .. }| {
-            state.lists(item, stop_words).make(&Cut { py: text.py(), codes, tokens })
+            Lists::of(item, &state.tag_names).make(&Cut { py: text.py(), codes, tokens })
         })
     }
 
@@ -122,9 +113,9 @@ impl Engine {
         &self,
         text: &Bound<'py, PyString>,
         request: Request,
-        output: (Item, Option<&Bound<'py, PyAny>>),
+        item: Item,
     ) -> PyResult<Bound<'py, PyList>> {
-        self.call(text, output, |segmenter, Call { codes, scratch, result: tokens }| {
+        self.call(text, item, |segmenter, Call { codes, scratch, result: tokens }| {
             segmenter.check(request)?;
             segmenter.segment(codes, request, scratch, tokens)
         })
@@ -133,6 +124,10 @@ impl Engine {
 
 fn inner(search: bool) -> Inner {
     if search { Inner::InTokens } else { Inner::None }
+}
+
+fn without<'a>(stop_list: Option<&'a StopList>, request: Request<'a>) -> Request<'a> {
+    Request { stop_words: stop_list.map(|list| &list.compiled), ..request }
 }
 
 /// A batch's request from its name.
@@ -185,14 +180,14 @@ impl Engine {
 
     #[pyo3(signature = (text, /))]
     fn cut<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        self.segment(text, Request::default(), (Item::Word, None))
+        self.segment(text, Request::default(), Item::Word)
     }
 
     /// `text` is a str, or its words.
     #[pyo3(signature = (text, /))]
     fn tag<'py>(&self, text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
         if let Ok(text) = text.cast::<PyString>() {
-            return self.segment(text, Request::with_tags(true), (Item::Pair, None));
+            return self.segment(text, Request::with_tags(true), Item::Pair);
         }
         let words = text.py().get_type::<PyList>().call1((text,))?;
         let joined = PyString::new(text.py(), "").call_method1("join", (&words,))?.cast_into()?;
@@ -204,14 +199,10 @@ impl Engine {
             }
             ends.push(codes.len() as u32);
         }
-        self.call(
-            &joined,
-            (Item::Pair, None),
-            |segmenter, Call { codes, scratch, result: tokens }| {
-                segmenter.check(Request::with_tags(true))?;
-                segmenter.tag_words(codes, &ends, scratch, tokens)
-            },
-        )
+        self.call(&joined, Item::Pair, |segmenter, Call { codes, scratch, result: tokens }| {
+            segmenter.check(Request::with_tags(true))?;
+            segmenter.tag_words(codes, &ends, scratch, tokens)
+        })
     }
 
     #[pyo3(signature = (text, pos, search, drop_whitespace, drop_punctuation, stop_words, /))]
@@ -231,13 +222,13 @@ impl Engine {
             drop_punctuation,
             ..Request::with_tags(pos.0)
         };
-        let stop_words = stop_words::as_set(stop_words)?;
-        self.segment(text, request, (Item::Token { tagged: pos.0 }, stop_words.as_ref()))
+        let stop_list = StopList::if_any(stop_words)?;
+        self.segment(text, without(stop_list.as_deref(), request), Item::Token { tagged: pos.0 })
     }
 
     #[pyo3(signature = (text, /))]
     fn entities<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        self.segment(text, Request::entities(), (Item::Token { tagged: true }, None))
+        self.segment(text, Request::entities(), Item::Token { tagged: true })
     }
 
     #[pyo3(signature = (text, search, stop_words, /))]
@@ -247,8 +238,8 @@ impl Engine {
         search: Truth,
         stop_words: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyList>> {
-        let stop_words = stop_words::as_set(stop_words)?;
-        self.segment(text, Request::terms(search.0), (Item::Word, stop_words.as_ref()))
+        let stop_list = StopList::if_any(stop_words)?;
+        self.segment(text, without(stop_list.as_deref(), Request::terms(search.0)), Item::Word)
     }
 
     /// As `tokenize`, in plain tuples.
@@ -258,11 +249,7 @@ impl Engine {
         text: &Bound<'py, PyString>,
         search: bool,
     ) -> PyResult<Bound<'py, PyList>> {
-        self.segment(
-            text,
-            Request { inner: inner(search), ..Request::default() },
-            (Item::Triple, None),
-        )
+        self.segment(text, Request { inner: inner(search), ..Request::default() }, Item::Triple)
     }
 
     /// The tokens and the known words inside them or, with `anywhere`, in the text.
@@ -273,7 +260,7 @@ impl Engine {
         anywhere: bool,
     ) -> PyResult<Bound<'py, PyList>> {
         let inner = if anywhere { Inner::Anywhere } else { Inner::InTokens };
-        self.segment(text, Request { inner, ..Request::default() }, (Item::Word, None))
+        self.segment(text, Request { inner, ..Request::default() }, Item::Word)
     }
 
     /// `first` is the index of the first text, for messages. With a `limit`, it stops at the text
@@ -288,11 +275,12 @@ impl Engine {
         first: usize,
         limit: Option<usize>,
     ) -> PyResult<Bound<'py, PyList>> {
-        let (py, request) = (texts.py(), self::request(request)?);
-        let (state, stop_words) = (self.state(py), stop_words::as_set(stop_words)?);
+        let (py, stop_list) = (texts.py(), StopList::if_any(stop_words)?);
+        let (state, request) =
+            (self.state(py), without(stop_list.as_deref(), self::request(request)?));
         let item = if request.tags { Item::Pair } else { Item::Word };
         let item = if request.only_names { Item::Token { tagged: true } } else { item };
-        let lists = state.lists(item, stop_words.as_ref());
+        let lists = Lists::of(item, &state.tag_names);
         let next = &mut batch::jobs(texts, first, limit.unwrap_or(usize::MAX));
         batch::lists(pipeline(py, threads)?, (&state.segmenter, request), next, lists)
     }
@@ -327,8 +315,8 @@ impl Engine {
         stop_words: &Bound<'py, PyAny>,
         copy: bool,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let (py, stop_words) = (stop_words.py(), stop_words::compile(stop_words)?);
-        let request = Request { stop_words: stop_words.as_ref(), ..self::request(request)? };
+        let (py, stop_list) = (stop_words.py(), StopList::if_any(stop_words)?);
+        let request = without(stop_list.as_deref(), self::request(request)?);
         arrow::lists(
             pipeline(py, threads)?,
             (&self.state(py).segmenter, request),
@@ -348,8 +336,8 @@ impl Engine {
         stop_words: &Bound<PyAny>,
     ) -> PyResult<()> {
         let (py, layout) = (write.py(), stream::Layout(layout));
-        let (mut request, stop_words) = (self::request(request)?, stop_words::compile(stop_words)?);
-        request.stop_words = stop_words.as_ref();
+        let stop_list = StopList::if_any(stop_words)?;
+        let mut request = without(stop_list.as_deref(), self::request(request)?);
         request.drop_whitespace |= layout.name()? != "jsonl";
         let task = (&self.state(py).segmenter, request);
         Ok(stream::segment(pipeline(py, threads)?, task, source, &layout, write)?)

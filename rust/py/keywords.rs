@@ -1,6 +1,7 @@
 //! The keyword extractor as Python sees it.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString};
@@ -10,9 +11,10 @@ use super::buffers::{Call, Kept};
 use super::engine::Engine;
 use super::host::pipeline;
 use super::lists::CollectorPause;
+use super::stop_words::StopList;
 use super::strings;
 use crate::analysis::clean_keeping_title;
-use crate::analysis::keywords::{self, Extraction, Found, Frequencies, KeywordOptions};
+use crate::analysis::keywords::{self, Extraction, Found, Frequencies, KeywordOptions, Order};
 use crate::batch::columns::{Rows, segment_column};
 use crate::segment::Scratch;
 
@@ -50,7 +52,6 @@ impl Extractor {
 
     fn with_options(
         &self,
-        stop_words: Vec<String>,
         frequencies: Option<Table>,
         tags: Vec<String>,
         words_only: bool,
@@ -60,28 +61,31 @@ impl Extractor {
             Some(documents) => Frequencies::Counts(documents, values),
             None => Frequencies::Idf(values),
         });
-        let options = KeywordOptions {
-            stop_words: Some(stop_words),
-            frequencies,
-            tags,
-            words_only,
-            textrank,
-        };
+        let options = KeywordOptions { stop_words: None, frequencies, tags, words_only, textrank };
         Ok(Self(self.0.with_options(options)?))
     }
 
-    #[pyo3(signature = (engine, text, top, tagged, /))]
+    #[pyo3(signature = (engine, text, top, tagged, stop_lists, /))]
     fn extract<'py>(
         &self,
         engine: &Engine,
         text: &Bound<'py, PyString>,
         top: usize,
         tagged: bool,
+        stop_lists: Vec<Bound<PyAny>>,
     ) -> PyResult<Bound<'py, PyList>> {
         thread_local!(static KEPT: Kept<Extraction> = const { Cell::new(None) });
         let state = engine.state(text.py());
+        let lists: Vec<Arc<StopList>> =
+            stop_lists.iter().map(StopList::of).collect::<PyResult<_>>()?;
+        let stop_lists = &lists.iter().map(|list| &list.compiled).collect::<Vec<_>>();
         let work = |Call { codes, scratch, result }: &mut Call<Extraction>| {
-            self.0.extract((&state.segmenter, scratch), codes, (top, tagged), result)
+            self.0.extract(
+                (&state.segmenter, scratch),
+                codes,
+                Order { top, tagged, stop_lists },
+                result,
+            )
         };
         Call::run(&KEPT, text, work, |Call { result, .. }| {
             let tags = tagged.then_some(&state.tag_names[..]);
@@ -94,10 +98,13 @@ impl Extractor {
         engine: &Engine,
         texts: Bound<'py, PyIterator>,
         top: usize,
+        stop_words: &Bound<PyAny>,
         threads: Option<i64>,
     ) -> PyResult<Bound<'py, PyList>> {
         let py = texts.py();
         let (segmenter, results) = (&engine.state(py).segmenter, PyList::empty(py));
+        let stop_list = StopList::of(stop_words)?;
+        let order = Order { top, tagged: false, stop_lists: &[&stop_list.compiled] };
         let load = |rows: Rows| rows.map_texts(clean_keeping_title);
         let finish = |rows: Rows| {
             let (mut extraction, mut each) = (Extraction::default(), Vec::new());
@@ -107,7 +114,7 @@ impl Extractor {
                     segmenter,
                     rows.text(row),
                     tokens,
-                    top,
+                    order,
                     &mut extraction,
                 )?;
                 each.push(extraction.found().to_vec());
@@ -132,12 +139,13 @@ impl Extractor {
         &self,
         engine: &Engine,
         text: &Bound<PyString>,
+        stop_words: &Bound<PyAny>,
     ) -> PyResult<Vec<keywords::Example>> {
         let (state, codes) = (engine.state(text.py()), strings::code_points(text)?);
         let (segmenter, extraction) = (&state.segmenter, &mut Extraction::default());
-        Scratch::with(|scratch| {
-            self.0.extract((segmenter, scratch), &codes, (0, false), extraction)
-        })?;
+        let stop_list = StopList::of(stop_words)?;
+        let order = Order { top: 0, tagged: false, stop_lists: &[&stop_list.compiled] };
+        Scratch::with(|scratch| self.0.extract((segmenter, scratch), &codes, order, extraction))?;
         Ok(self.0.features(segmenter, extraction)?)
     }
 }

@@ -35,11 +35,9 @@ pub enum Item {
 
 /// How to make lists.
 #[derive(Clone, Copy)]
-pub struct Lists<'a, 'py> {
+pub struct Lists<'a> {
     pub item: Item,
     pub tag_names: &'a [Py<PyString>],
-    /// A set of words to leave out. It does not apply to pairs.
-    pub stop_words: Option<&'a Bound<'py, PyAny>>,
     /// The offsets that `Token`s get, if not those of the cut.
     pub offsets: Option<&'a Spans>,
 }
@@ -51,8 +49,6 @@ struct Kept {
     /// The items of the list that is being made. Python code may run meanwhile, in a signal handler
     /// or the garbage collector, so no list exists until all of them do.
     items: Vec<Py<PyAny>>,
-    /// The indices of the tokens that were stop words.
-    stopped: Vec<usize>,
 }
 
 static SHARED: Mutex<Option<Box<Kept>>> = Mutex::new(None);
@@ -61,50 +57,47 @@ impl Kept {
     #[cold]
     fn new(py: Python, cache_bits: u32) -> Box<Self> {
         let (words, tuples) = (WordCache::new(py, cache_bits), Tuples::new(py));
-        Box::new(Self { words, tuples, items: Vec::new(), stopped: Vec::new() })
+        Box::new(Self { words, tuples, items: Vec::new() })
     }
 }
 
-impl<'a, 'py> Lists<'a, 'py> {
+impl<'a> Lists<'a> {
     pub fn of(item: Item, tag_names: &'a [Py<PyString>]) -> Self {
-        Self { item, tag_names, stop_words: None, offsets: None }
+        Self { item, tag_names, offsets: None }
     }
 
     #[inline]
-    pub fn make(&self, cut: &Cut<'_, 'py>) -> PyResult<Bound<'py, PyList>> {
+    pub fn make<'py>(&self, cut: &Cut<'_, 'py>) -> PyResult<Bound<'py, PyList>> {
         let count = cut.tokens.len();
-        if self.item == Item::Word && self.stop_words.is_none() && count <= FEW {
+        if self.item == Item::Word && count <= FEW {
             return new_list(cut.py, (0..count).map(|index| cut.word(index)));
         }
-        self.with_items(cut, |items, _| {
+        self.with_items(cut, |items| {
             new_list(cut.py, items.map(|item| Ok(item.into_bound(cut.py))))
         })
     }
 
     /// Append a list for each row, or `None`. The words of all rows are looked up together.
-    pub fn append_rows(&self, mut rows: Rows, results: &Bound<'py, PyList>) -> PyResult<()> {
+    pub fn append_rows(&self, mut rows: Rows, results: &Bound<PyList>) -> PyResult<()> {
         let (py, _pause) = (results.py(), CollectorPause::new(results.py()));
         let offsets = matches!(self.item, Item::Token { .. }).then(|| rows.tokens.clone());
         rows.count_from_the_first_row();
         let cut = &Cut { py, codes: &rows.codes, tokens: &rows.tokens };
-        Lists { offsets: offsets.as_ref(), ..*self }.with_items(cut, |mut items, mut stopped| {
+        Lists { offsets: offsets.as_ref(), ..*self }.with_items(cut, |mut items| {
             (0..rows.len()).try_for_each(|row| {
-                let own = rows.tokens_of(row);
-                let missing = stopped.iter().take_while(|&&index| index < own.end).count();
-                stopped = &stopped[missing..];
-                let own =
-                    items.by_ref().take(own.len() - missing).map(|item| Ok(item.into_bound(py)));
+                let own = items.by_ref().take(rows.tokens_of(row).len());
+                let own = own.map(|item| Ok(item.into_bound(py)));
                 results.append((!rows.nulls[row]).then(|| new_list(py, own)).transpose()?)
             })
         })
     }
 
-    /// Hand `take` the cut's items, and the indices of the tokens that have none.
+    /// Hand `take` the cut's items.
     #[inline(always)]
     fn with_items<T>(
         &self,
-        cut: &Cut<'_, 'py>,
-        take: impl FnOnce(Drain<Py<PyAny>>, &[usize]) -> PyResult<T>,
+        cut: &Cut,
+        take: impl FnOnce(Drain<Py<PyAny>>) -> PyResult<T>,
     ) -> PyResult<T> {
         // Never wait: a finaliser or signal handler that runs in here may call us again.
         let (mut shared, mut spare) = (SHARED.try_lock().ok(), None);
@@ -112,21 +105,20 @@ impl<'a, 'py> Lists<'a, 'py> {
             Some(shared) => shared.get_or_insert_with(|| Kept::new(cut.py, CACHE_BITS)),
             None => spare.insert(Kept::new(cut.py, 0)),
         };
-        kept.stopped.clear();
         let filled = self.fill(cut, kept);
         let items = kept.items.drain(..);
-        let result = filled.and_then(|()| take(items, &kept.stopped));
+        let result = filled.and_then(|()| take(items));
         if cut.codes.len() > KEEP {
-            (kept.items, kept.stopped) = Default::default();
+            kept.items = Vec::new();
             kept.words.shrink();
         }
         result
     }
 
-    fn fill(
+    fn fill<'py>(
         &self,
         cut: &Cut<'_, 'py>,
-        Kept { words, tuples, items, stopped }: &mut Kept,
+        Kept { words, tuples, items }: &mut Kept,
     ) -> PyResult<()> {
         let (py, tokens) = (cut.py, cut.tokens);
         let tag = |index: usize| &self.tag_names[usize::from(tokens.tags[index])];
@@ -139,10 +131,6 @@ impl<'a, 'py> Lists<'a, 'py> {
                           word: Bound<'py, PyAny>,
                           items: &mut Vec<_>|
          -> PyResult<()> {
-            if self.stop_words.map_or(Ok(false), |set| contains(set, &word))? {
-                stopped.push(index);
-                return Ok(());
-            }
             let span = || offsets.starts[index]..offsets.ends[index];
             let item = match self.item {
                 Item::Word => word,
@@ -167,9 +155,7 @@ impl<'a, 'py> Lists<'a, 'py> {
             };
             match self.item {
                 Item::Pair => words.each::<true>(cut, some.clone(), self.tag_names, keep)?,
-                Item::Word if self.stop_words.is_none() => {
-                    words.each::<false>(cut, some.clone(), &[], keep)?
-                }
+                Item::Word => words.each::<false>(cut, some.clone(), &[], keep)?,
                 _ => words.each::<false>(
                     cut,
                     some.clone(),
@@ -183,16 +169,6 @@ impl<'a, 'py> Lists<'a, 'py> {
             }
             py.check_signals()?;
         }
-    }
-}
-
-/// As `in`, for a set or a frozen set.
-#[inline(always)]
-fn contains(set: &Bound<PyAny>, word: &Bound<PyAny>) -> PyResult<bool> {
-    // SAFETY: both are live, and the call checks the type of the set.
-    match unsafe { ffi::PySet_Contains(set.as_ptr(), word.as_ptr()) } {
-        -1 => Err(PyErr::fetch(set.py())),
-        found => Ok(found == 1),
     }
 }
 

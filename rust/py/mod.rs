@@ -34,6 +34,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<analyzer::Analyzer>()?;
     module.add_class::<keywords::Extractor>()?;
     module.add_class::<stream::Decoder>()?;
+    module.add_function(wrap_pyfunction!(stop_words::stop_set, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::listed_words, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::pairs, module)?)?;
     #[cfg(feature = "train")]

@@ -1,64 +1,165 @@
-//! The `stop_words` argument.
+//! The `stop_words` argument. A program passes the same one with each text, so it is compiled once.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyFrozenSet, PySet, PyTuple};
+use pyo3::sync::critical_section::with_critical_section;
+use pyo3::types::{PyFrozenSet, PyIterator, PyList, PySet, PyTuple};
 
 use super::strings::code_points;
 use crate::segment::StopWords;
 
-/// The argument of the latest call, its length then, and the set that it stands for.
-struct Latest {
+/// How many arguments are remembered.
+const MOST_KEPT: usize = 64;
+
+pub struct StopList {
+    pub compiled: StopWords,
+    words: Py<PyFrozenSet>,
     given: Py<PyAny>,
-    len: usize,
-    set: Py<PyAny>,
+    contents: Contents,
 }
 
-/// The set that the argument stands for, or nothing if that is empty. A set of clean words stands
-/// for itself, so a call sees what the user has done to it since the last.
-#[inline]
-pub fn as_set<'py>(given: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
-    static LATEST: Mutex<Option<Latest>> = Mutex::new(None);
-    static CONVERT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let py = given.py();
-    let convert = || CONVERT.import(py, "cwsrs.userwords", "to_stop_words")?.call1((given,));
-    let mutable = given.is_exact_instance_of::<PySet>();
-    if !(given.is_exact_instance_of::<PyTuple>()
-        || given.is_exact_instance_of::<PyFrozenSet>()
-        || mutable)
-    {
-        return convert().map(Some);
-    }
-    let len = given.len()?;
-    if len == 0 {
-        return Ok(None);
-    }
-    // Checking each word of the set again would take longer than a sentence does.
-    if let Ok(latest) = LATEST.try_lock()
-        && let Some(latest) =
-            latest.as_ref().filter(|latest| latest.given.is(given) && latest.len == len)
-    {
-        return Ok(Some(latest.set.bind(py).clone()));
-    }
-    let set = convert()?;
-    if !mutable || set.is(given) {
-        let latest = Latest { given: given.clone().unbind(), len, set: set.clone().unbind() };
-        // The earlier one is dropped after the lock, since that may run Python code.
-        let _earlier = LATEST.try_lock().map(|mut slot| slot.replace(latest)).ok();
-    }
-    Ok(Some(set))
+/// What an argument held when it was compiled.
+enum Contents {
+    /// It cannot change, or cannot be read again: a tuple, a frozen set, or an iterator such as a file.
+    Settled,
+    List(Py<PyList>),
+    Set(SetTable),
+    /// Anything else, such as a column, is read in each call.
+    Unknown,
 }
 
-/// The same words as code points.
+/// The hashes in a set's table. Comparing a set of a thousand words with a copy of it would make
+/// `terms` five times slower on a headline.
+struct SetTable {
+    counts: [isize; 2],
+    hashes: Vec<isize>,
+    calls: AtomicUsize,
+}
+
+impl SetTable {
+    /// Call `read` with the counts of a set's words and of its slots that were ever filled, and with
+    /// its slots. `read` runs no Python code.
+    fn look<T>(set: &Bound<PySet>, read: impl FnOnce([isize; 2], &[ffi::setentry]) -> T) -> T {
+        with_critical_section(set, || {
+            // SAFETY: it is a set, which no other thread can change meanwhile, and its table has
+            // `mask + 1` slots (cpython/setobject.h).
+            unsafe {
+                let set = set.as_ptr().cast::<ffi::PySetObject>();
+                let slots = std::slice::from_raw_parts((*set).table, (*set).mask as usize + 1);
+                read([(*set).used, (*set).fill], slots)
+            }
+        })
+    }
+
+    fn of(set: &Bound<PySet>) -> Self {
+        Self::look(set, |counts, slots| {
+            let hashes = slots.iter().map(|slot| slot.hash).collect();
+            Self { counts, hashes, calls: AtomicUsize::new(0) }
+        })
+    }
+
+    /// A change shows in the counts, unless each new word takes the very slot of one that has gone.
+    /// For that, each call compares a part of the table, which is all of a small one.
+    fn matches(&self, set: &Bound<PySet>) -> bool {
+        const PART: usize = 256;
+        let start = self.calls.fetch_add(PART, Relaxed) % self.hashes.len();
+        Self::look(set, |counts, slots| {
+            (counts, slots.len()) == (self.counts, self.hashes.len())
+                && (slots[start..].iter().zip(&self.hashes[start..]).take(PART))
+                    .fold(true, |same, (slot, &hash)| same & (slot.hash == hash))
+        })
+    }
+}
+
+impl Contents {
+    fn of(given: &Bound<PyAny>) -> Self {
+        if let Ok(set) = given.cast_exact::<PySet>() {
+            Self::Set(SetTable::of(set))
+        } else if let Ok(list) = given.cast_exact::<PyList>() {
+            Self::List(list.get_slice(0, list.len()).unbind())
+        } else if given.is_exact_instance_of::<PyFrozenSet>()
+            || given.is_exact_instance_of::<PyTuple>()
+            || given.is_instance_of::<PyIterator>()
+        {
+            Self::Settled
+        } else {
+            Self::Unknown
+        }
+    }
+
+    fn are_those_of(&self, given: &Bound<PyAny>) -> bool {
+        match self {
+            Self::Settled => true,
+            // pandas' NA cannot be compared.
+            Self::List(copy) => given.eq(copy).unwrap_or(false),
+            Self::Set(table) => given.cast().is_ok_and(|set| table.matches(set)),
+            Self::Unknown => false,
+        }
+    }
+}
+
+/// The latest lists, newest first. No Python code may run under the lock.
+fn kept() -> MutexGuard<'static, Vec<Arc<StopList>>> {
+    static KEPT: Mutex<Vec<Arc<StopList>>> = Mutex::new(Vec::new());
+    KEPT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl StopList {
+    #[inline]
+    pub fn of(given: &Bound<PyAny>) -> PyResult<Arc<Self>> {
+        let known = kept().iter().find(|list| list.given.is(given)).cloned();
+        match known.filter(|list| list.contents.are_those_of(given)) {
+            Some(list) => Ok(list),
+            None => Self::compile(given).inspect(|list| list.keep()),
+        }
+    }
+
+    /// Nothing for the default argument, `()`.
+    #[inline]
+    pub fn if_any(given: &Bound<PyAny>) -> PyResult<Option<Arc<Self>>> {
+        let is_default = given.cast_exact::<PyTuple>().is_ok_and(|words| words.is_empty());
+        (!is_default).then(|| Self::of(given)).transpose()
+    }
+
+    fn compile(given: &Bound<PyAny>) -> PyResult<Arc<Self>> {
+        static READ: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let contents = Contents::of(given);
+        let read = READ.import(given.py(), "cwsrs.userwords", "to_stop_words")?;
+        let words = read.call1((given,))?.cast_into::<PyFrozenSet>()?;
+        let compiled = words.iter().map(codes).collect::<PyResult<_>>()?;
+        let (words, given) = (words.unbind(), given.clone().unbind());
+        Ok(Arc::new(Self { compiled, words, given, contents }))
+    }
+
+    /// Remember it, and forget the arguments that no one else holds and so can pass again.
+    fn keep(self: &Arc<Self>) {
+        // SAFETY: the object is live, since the list holds it.
+        let is_held = |list: &Self| unsafe { ffi::Py_REFCNT(list.given.as_ptr()) } > 1;
+        let is_stale = |list: &mut Arc<Self>| list.given.is(&self.given) || !is_held(list);
+        let mut kept = kept();
+        let mut forgotten: Vec<_> = kept.extract_if(.., is_stale).collect();
+        kept.insert(0, self.clone());
+        forgotten.extend((kept.len() > MOST_KEPT).then(|| kept.remove(MOST_KEPT)));
+        drop(kept);
+    }
+}
+
+fn codes(word: Bound<PyAny>) -> PyResult<Vec<u32>> {
+    Ok(code_points(word.cast()?)?)
+}
+
+/// The code points of each word that the argument stands for.
 pub fn each(given: &Bound<PyAny>) -> PyResult<Vec<Vec<u32>>> {
-    let Some(set) = as_set(given)? else { return Ok(Vec::new()) };
-    set.try_iter()?.map(|word| Ok(code_points(word?.cast()?)?)).collect()
+    stop_set(given)?.bind(given.py()).iter().map(codes).collect()
 }
 
-/// The same words, for work that makes no Python strings.
-pub fn compile(given: &Bound<PyAny>) -> PyResult<Option<StopWords>> {
-    let words = each(given)?;
-    Ok((!words.is_empty()).then(|| words.into_iter().collect()))
+/// The words that the argument stands for, in this call and in later ones.
+#[pyfunction]
+#[pyo3(signature = (given, /))]
+pub fn stop_set(given: &Bound<PyAny>) -> PyResult<Py<PyFrozenSet>> {
+    Ok(StopList::of(given)?.words.clone_ref(given.py()))
 }

@@ -2,18 +2,27 @@
 
 use foldhash::HashSet;
 
+use crate::text::keys::key_of;
+
+/// The stop list of every call. It matches a word in any case, width or script.
 #[derive(Clone, Debug, Default)]
-pub struct StopWords(HashSet<Box<[u32]>>);
+pub struct StopWords(HashSet<u64>);
 
 impl StopWords {
     #[inline]
     pub fn contains(&self, word: &[u32]) -> bool {
-        self.0.contains(word)
+        self.contains_key(key_of(word))
+    }
+
+    /// For a caller that has the word's [key](crate::text::keys) already.
+    #[inline]
+    pub fn contains_key(&self, key: u64) -> bool {
+        self.0.contains(&key)
     }
 }
 
-impl FromIterator<Vec<u32>> for StopWords {
-    fn from_iter<Words: IntoIterator<Item = Vec<u32>>>(words: Words) -> Self {
-        Self(words.into_iter().map(Vec::into_boxed_slice).collect())
+impl<Codes: AsRef<[u32]>> FromIterator<Codes> for StopWords {
+    fn from_iter<Words: IntoIterator<Item = Codes>>(words: Words) -> Self {
+        Self(words.into_iter().map(|word| key_of(word.as_ref())).collect())
     }
 }

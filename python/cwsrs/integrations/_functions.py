@@ -1,13 +1,13 @@
 """The functions that Spark, polars and DuckDB get: each from Arrow strings to Arrow lists."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
 
+from .._core import stop_set
 from .._io import batches
 from ..segmenter import Segmenter
-from ..userwords import to_stop_words
 
 # The results that come as Python's tuples, and the fields that these become.
 _FIELDS = {
@@ -26,8 +26,11 @@ class ColumnFunction:
 
     def __init__(self, name: str, segmenter: Segmenter | None, **options: Any) -> None:
         self.name, self.segmenter, self.options = name, segmenter or Segmenter(), options
-        if isinstance(options.get("stop_words"), Iterable):  # perhaps a file, which is read once
-            options["stop_words"] = frozenset(to_stop_words(options["stop_words"]))
+        # These may be iterators, which can be neither read again nor pickled.
+        if options.get("stop_words") is not None:
+            options["stop_words"] = stop_set(options["stop_words"])
+        if isinstance(options.get("tags"), Iterator):
+            options["tags"] = tuple(options["tags"])
 
     def __call__(self, texts: Any, threads: int | None) -> Any:
         batch = getattr(self.segmenter, f"{self.name}_batch")

@@ -10,7 +10,6 @@ import pyarrow as pa
 from .._core import Engine
 from .._io.arrow import column
 from ..tokens import Spans
-from ..userwords import to_stop_words
 
 _NO_BYTES = np.zeros(0, np.uint8)
 
@@ -99,7 +98,5 @@ def _lists(
 def lists(engine: Engine, source: Any, threads: int | None, request: str, stop_words: Any) -> Any:
     """A list of words per text or, for the request `tag`, of `{word, tag}` structs."""
     texts = column(source)
-    if isinstance(stop_words, Iterator):  # every chunk needs them
-        stop_words = to_stop_words(stop_words)
     parts = [_lists(engine, *part, threads, request, stop_words) for part in _parts(texts)]
     return pa.chunked_array(parts) if isinstance(texts, pa.ChunkedArray) else parts[0]

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::extractor::{Extraction, Extractor, KeywordOptions};
+use super::extractor::{Extraction, Extractor, KeywordOptions, Order};
 use crate::error::Result;
-use crate::segment::{Scratch, Segmenter};
-use crate::text::character;
+use crate::segment::{Scratch, Segmenter, StopWords};
+use crate::text::{character, code_points};
 
 const FREQUENCIES: &str = include_str!("../../../python/cwsrs/data/frequencies.tsv");
 const WEIGHTS: &str = include_str!("../../../python/cwsrs/data/keyword_weights.tsv");
@@ -25,6 +25,7 @@ const STOP_WORDS: &str = include_str!("../../../python/cwsrs/data/stop_words.txt
 pub struct KeywordExtractor {
     segmenter: Segmenter,
     extractor: Arc<Extractor>,
+    stop_words: Arc<StopWords>,
     buffers: Buffers,
 }
 
@@ -49,10 +50,11 @@ pub struct Keyword<'a> {
 
 impl Clone for KeywordExtractor {
     fn clone(&self) -> Self {
-        let Self { segmenter, extractor, .. } = self;
+        let Self { segmenter, extractor, stop_words, .. } = self;
         Self {
             segmenter: segmenter.clone(),
             extractor: extractor.clone(),
+            stop_words: stop_words.clone(),
             buffers: Buffers::default(),
         }
     }
@@ -60,10 +62,13 @@ impl Clone for KeywordExtractor {
 
 impl KeywordExtractor {
     /// It fails if one of the options' frequencies is not finite.
-    pub fn new(segmenter: Segmenter, mut options: KeywordOptions) -> Result<Self> {
-        options.stop_words.get_or_insert_with(|| STOP_WORDS.lines().map(String::from).collect());
+    pub fn new(segmenter: Segmenter, options: KeywordOptions) -> Result<Self> {
+        let stop_words = Arc::new(match &options.stop_words {
+            Some(words) => words.iter().map(|word| code_points(word)).collect(),
+            None => STOP_WORDS.lines().map(code_points).collect(),
+        });
         let extractor = Arc::new(Extractor::parse(FREQUENCIES, WEIGHTS)?.with_options(options)?);
-        Ok(Self { segmenter, extractor, buffers: Buffers::default() })
+        Ok(Self { segmenter, extractor, stop_words, buffers: Buffers::default() })
     }
 
     /// The `top` keywords of a text, best first. It fails where a [`Worker`](crate::Worker) would.
@@ -76,7 +81,8 @@ impl KeywordExtractor {
         codes.clear();
         codes.try_reserve(text.len())?;
         codes.extend(text.chars().map(u32::from));
-        self.extractor.extract((&self.segmenter, scratch), codes, (top, false), extraction)?;
+        let order = Order { top, tagged: false, stop_lists: &[&self.stop_words] };
+        self.extractor.extract((&self.segmenter, scratch), codes, order, extraction)?;
         keywords.clear();
         spans.clear();
         for found in extraction.found() {

@@ -78,6 +78,7 @@ impl Class {
     /// The class of a word of the vocabulary, whose usual tag is one of People's Daily.
     pub fn of_listed(codes: &[u32], tag: &str) -> Self {
         let by_tag = match tag {
+            "v" if is_negation(codes) => Function,
             "n" | "nt" | "nz" | "l" if is_institution(codes) => Institution,
             "n" | "Ng" | "an" | "s" | "l" => Noun,
             "nr" => Person,
@@ -156,6 +157,11 @@ fn is_institution(word: &[u32]) -> bool {
     }) && ENDINGS
         .split(' ')
         .any(|ending| ending.chars().rev().eq(backwards().take(ending.chars().count())))
+}
+
+fn is_negation(word: &[u32]) -> bool {
+    let is = |negation: &str| negation.chars().map(u32::from).eq(word.iter().copied());
+    "没 没有 不是 不会 不能 不要 不得 不如".split(' ').any(is)
 }
 
 /// Whether it is a number in Han characters, perhaps with a unit.

@@ -12,7 +12,7 @@ use super::vocabulary::{Frequencies, Role, Vocabulary};
 use super::words::{Word, look_up};
 use crate::analysis::cleaning::clean_keeping_title;
 use crate::error::Result;
-use crate::segment::{Request, Scratch, Segmenter, Spans};
+use crate::segment::{Request, Scratch, Segmenter, Spans, StopWords};
 use crate::text::character;
 use crate::text::fold::for_matching;
 use crate::text::keys::Keys;
@@ -21,6 +21,7 @@ use crate::text::keys::Keys;
 #[derive(Clone, Debug, Default)]
 pub struct KeywordOptions {
     /// The words that are in no keyword, in place of the shipped ones.
+    #[cfg_attr(not(feature = "bundled"), allow(dead_code))]
     pub stop_words: Option<Vec<String>>,
     /// Document frequencies, in place of the shipped ones.
     pub frequencies: Option<Frequencies>,
@@ -39,6 +40,21 @@ pub struct Extractor {
     tags: Vec<String>,
     most_words: usize,
     textrank: bool,
+}
+
+/// What a call wants.
+#[derive(Clone, Copy)]
+pub struct Order<'a> {
+    pub top: usize,
+    /// Whether it wants each keyword's tag.
+    pub tagged: bool,
+    pub stop_lists: &'a [&'a StopWords],
+}
+
+impl Order<'_> {
+    fn stops(&self, key: u64) -> bool {
+        self.stop_lists.iter().any(|list| list.contains_key(key))
+    }
 }
 
 /// A keyword: where it first occurs in the cleaned text, its last word's tag if the tokens have
@@ -78,24 +94,20 @@ impl Extraction {
 }
 
 impl Extractor {
-    /// From the text of the shipped frequencies and weights. It has no stop words yet.
+    /// From the text of the shipped frequencies and weights.
     pub fn parse(frequencies: &str, weights: &str) -> Result<Self> {
         let mut vocabulary = Vocabulary::parse(frequencies)?;
         let weights = Weights::parse(weights, &mut vocabulary)?;
         Ok(Self { vocabulary, weights, tags: Vec::new(), most_words: MOST_WORDS, textrank: false })
     }
 
-    /// A copy with these options. The stop words and frequencies go into its vocabulary, so that a
-    /// token takes one look-up.
+    /// A copy with these options. The stop words come with each [`Order`].
     pub fn with_options(&self, options: KeywordOptions) -> Result<Self> {
-        let KeywordOptions { stop_words, frequencies, tags, words_only, textrank } = options;
+        let KeywordOptions { frequencies, tags, words_only, textrank, .. } = options;
         let most_words = if words_only || textrank { 1 } else { MOST_WORDS };
         let mut copy = Self { tags, most_words, textrank, ..self.clone() };
         if let Some(frequencies) = frequencies {
             copy.vocabulary.set_frequencies(&frequencies)?;
-        }
-        for word in stop_words.iter().flatten() {
-            copy.vocabulary.entry(word).class = Class::Break;
         }
         Ok(copy)
     }
@@ -111,16 +123,16 @@ impl Extractor {
         &self,
         (segmenter, scratch): (&Segmenter, &mut Scratch),
         original: &[u32],
-        (top, tagged): (usize, bool),
+        order: Order,
         Extraction { text, tokens, stages }: &mut Extraction,
     ) -> Result<()> {
-        segmenter.check(self.request(tagged))?;
+        segmenter.check(self.request(order.tagged))?;
         text.clear();
         text.try_reserve(original.len())?;
         clean_keeping_title(original, text);
         tokens.clear();
-        segmenter.segment(text, self.request(tagged), scratch, tokens)?;
-        self.run(segmenter, text, (tokens, 0..tokens.len()), top, stages)
+        segmenter.segment(text, self.request(order.tagged), scratch, tokens)?;
+        self.run(segmenter, text, (tokens, 0..tokens.len()), order, stages)
     }
 
     /// The same for a cleaned text whose tokens are the `own` among `tokens`.
@@ -129,10 +141,10 @@ impl Extractor {
         segmenter: &Segmenter,
         text: &[u32],
         tokens: (&Spans, Range<usize>),
-        top: usize,
+        order: Order,
         extraction: &mut Extraction,
     ) -> Result<()> {
-        self.run(segmenter, text, tokens, top, &mut extraction.stages)
+        self.run(segmenter, text, tokens, order, &mut extraction.stages)
     }
 
     fn run(
@@ -140,16 +152,16 @@ impl Extractor {
         segmenter: &Segmenter,
         text: &[u32],
         tokens: (&Spans, Range<usize>),
-        top: usize,
+        order: Order,
         stages: &mut Stages,
     ) -> Result<()> {
-        self.find_words(segmenter, text, tokens, stages)?;
+        self.find_words(segmenter, text, tokens, order, stages)?;
         stages.outline = Outline::of(text);
         match self.textrank {
             true => rank_by_neighbours(stages)?,
             false => self.rank_by_weights(segmenter, text, stages)?,
         }
-        self.select(top, stages);
+        self.select(order, stages);
         Ok(())
     }
 
@@ -159,6 +171,7 @@ impl Extractor {
         segmenter: &Segmenter,
         text: &[u32],
         tokens: (&Spans, Range<usize>),
+        order: Order,
         Stages { keys, words, .. }: &mut Stages,
     ) -> Result<()> {
         let tags = if tokens.0.tags.is_empty() { &[] } else { segmenter.tags() };
@@ -166,6 +179,9 @@ impl Extractor {
         keys.read(text);
         look_up(&self.vocabulary, (text, keys), tokens, words)?;
         Names { vocabulary: &self.vocabulary, text, keys, tags }.join(words);
+        for word in words.iter_mut().filter(|word| order.stops(keys.of(word.span()))) {
+            (word.entry.class, word.usable) = (Class::Break, false);
+        }
         if !self.tags.is_empty() {
             for word in words.iter_mut().filter(|word| word.entry.class != Class::Break) {
                 word.usable = self.tags.contains(&tags[usize::from(word.tag)]);
@@ -193,25 +209,21 @@ impl Extractor {
     #[inline]
     fn select(
         &self,
-        top: usize,
+        order: Order,
         Stages { keys, words, phrases, ranked, taken, found, .. }: &mut Stages,
     ) {
         let mut best = None;
         found.clear();
         taken.clear();
         taken.resize(words.len(), 0);
-        while found.len() < top
+        while found.len() < order.top
             && let Some((index, log_score)) = ranked.take_best()
         {
             let phrase = &phrases.all()[index];
             let (span, taken) = (phrase.span(words), &mut taken[phrase.words()]);
             // A stop word may have been cut into several words.
-            let is_stop_word = || {
-                self.vocabulary
-                    .get(keys.of(span.clone()))
-                    .is_some_and(|entry| entry.class == Class::Break)
-            };
-            if taken.contains(&phrase.count) || phrase.len > 1 && is_stop_word() {
+            if taken.contains(&phrase.count) || phrase.len > 1 && order.stops(keys.of(span.clone()))
+            {
                 continue;
             }
             taken.fill(phrase.count);

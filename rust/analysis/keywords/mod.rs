@@ -19,5 +19,5 @@ mod words;
 
 #[cfg(feature = "bundled")]
 pub use bundled::{Keyword, KeywordExtractor};
-pub use extractor::{Example, Extraction, Extractor, Found, KeywordOptions};
+pub use extractor::{Example, Extraction, Extractor, Found, KeywordOptions, Order};
 pub use vocabulary::Frequencies;

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from ... import extraction
-from ..._core import MAX_USER_WORD, Engine, Extractor
+from ..._core import MAX_USER_WORD, Engine
 from ..._io.models import bundled, shipped
 from ..._io.reading import StrPath, lines, read_stop_words
 from ...frequencies import Frequencies
@@ -45,10 +45,6 @@ class KeywordExtractor:
         # Anything with a `cut` will do, which for the second gives pairs.
         self.tokenizer: Any = dt
         self.postokenizer: Any = posseg.dt
-        self._latest: tuple[object, Extractor] | None = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_latest": None}
 
     def set_stop_words(self, stop_words_path: StrPath) -> None:
         self.stop_words = {*self.stop_words, *read_stop_words(stop_words_path, option=None)}
@@ -56,17 +52,8 @@ class KeywordExtractor:
     def extract_tags(self, *args: Any, **kwargs: Any) -> list[Any]:
         raise NotImplementedError
 
-    def _extractor(
-        self, split: Collection[str], frequencies: Frequencies | None, tags: tuple[str, ...]
-    ) -> Extractor:
-        """Programs change `stop_words` in place, so each call compares it with the last."""
-        latest = self._latest
-        if latest is None or latest[0] != (self.stop_words, split, frequencies, tags):
-            own, split = frozenset(self.stop_words), frozenset(split)
-            stop_words = extraction.STOP_WORDS | own | split
-            chosen = extraction.extractor(stop_words, frequencies, tags, False, self._textrank)
-            self._latest = latest = (own, split, frequencies, tags), chosen
-        return latest[1]
+    def _stop_lists(self, tokenizer: Tokenizer) -> tuple[Iterable[str], ...]:
+        return extraction.STOP_WORDS, self.stop_words, tuple(tokenizer.split_words)
 
     def _ranked(
         self, words: Iterable[str], frequencies: Frequencies | None
@@ -74,8 +61,9 @@ class KeywordExtractor:
         """The keywords among words that are already cut. As user words, each is found again."""
         kept = [word for word in words if word.strip() and len(word) <= MAX_USER_WORD]
         engine = Engine(bundled(), [(word, None, "always") for word in set(kept)], ())
-        extractor = self._extractor((), frequencies, ())
-        return extractor.extract(engine, "\t".join(kept), sys.maxsize, False)
+        extractor = extraction.extractor(frequencies, (), False, self._textrank)
+        stop_lists = extraction.STOP_WORDS, self.stop_words
+        return extractor.extract(engine, "\t".join(kept), sys.maxsize, False, stop_lists)
 
     def _any(
         self, text: str, top: int | None, frequencies: Frequencies | None
@@ -83,10 +71,12 @@ class KeywordExtractor:
         if not (tokenizer := _plain(self.tokenizer)):
             words = (getattr(each, "word", each) for each in self.tokenizer.cut(text))
             return self._ranked(words, frequencies)
-        extractor = self._extractor(tokenizer.split_words, frequencies, ())
+        extractor = extraction.extractor(frequencies, (), False, self._textrank)
         most = min(top, sys.maxsize) if top and top > 0 else sys.maxsize
         # The extractor joins names itself, so only their tags need the name finder.
-        return extractor.extract(tokenizer.fine_engine, text, most, False)
+        return extractor.extract(
+            tokenizer.fine_engine, text, most, False, self._stop_lists(tokenizer)
+        )
 
     def _flagged(
         self, text: str, allowed: Iterable[str], frequencies: Frequencies | None
@@ -101,8 +91,9 @@ class KeywordExtractor:
             return [(by_word[word], score) for word, score in ranked if word in by_word]
         if not (tags := _tags_of(flags, tokenizer)):
             return []
-        extractor = self._extractor(tokenizer.split_words, frequencies, tags)
-        found = extractor.extract(tokenizer.engine, text, sys.maxsize, True)
+        extractor = extraction.extractor(frequencies, tags, False, self._textrank)
+        stop_lists = self._stop_lists(tokenizer)
+        found = extractor.extract(tokenizer.engine, text, sys.maxsize, True, stop_lists)
         flagged = ((word, tokenizer.flag(word, tag), score) for word, score, tag in found)
         return [(posseg.pair(word, flag), score) for word, flag, score in flagged if flag in flags]
 
