@@ -17,7 +17,6 @@ import cwsrs
 import cwsrs.jieba
 from conftest import CORPUS, FIXTURES, error_of, output_of
 from cwsrs import Segmenter
-from cwsrs._io import dictionaries
 from cwsrs._io.dictionaries import parse_dictionary
 from cwsrs._io.reading import read_dictionary, read_stop_words, read_words
 
@@ -32,7 +31,7 @@ def read(text):
     """The entries of `text` as `word=tag`, with any rule but the usual one."""
     return [
         word + f"={tag}" * bool(tag) + f"!{rule}" * (rule != "prefer")
-        for word, tag, rule in full(parse_dictionary(text.split("\n"), "words.txt"))
+        for word, tag, rule in full(parse_dictionary(text.split("\n"), "words.txt").entries)
     ]
 
 
@@ -132,6 +131,26 @@ def test_the_lines_of_the_docs_keep_their_meanings_in_one_file():
         "云图\t3\tnz\n书店\t5\tnt\t",
         ",word,tag\n0,云图,nz\n1,书店,nt",
         "序号\t词\t词性\n1\t云图\tnz\n2\t书店\tnt",
+        "分类,关键词\nnz,云图\nnt,书店",
+        "category,term\nnz,云图\nnt,书店",
+        "tag word\nnz 云图\nnt 书店",
+        "词语 词频 词性\n云图 3 nz\n书店 5 nt",
+        "0,云图,3,nz\n1,书店,5,nt",
+        ",0,1,2\n0,云图,3,nz\n1,书店,5,nt",
+        "0,1,2\n云图,3,nz\n书店,5,nt",
+        ";word;tag\n0;云图;nz\n1;书店;nt",
+        ";云图;nz\n;书店;nt",
+        "110101 云图 3 nz\n110102 书店 5 nt",
+        "; 我的词典\n;第二版\n云图 3 nz\n// 店铺\n书店 5 nt",
+        "# 2024 年版\n云图 3 nz\n书店 5 nt",
+        "自定义词典\n云图 3 nz\n书店 5 nt",
+        "第一季度,,\n,,\n云图,3,nz\n书店,5,nt\nTotal,8,",
+        "词语,词频,词性\n云图,3,nz\n书店,5,nt\n合计,8,",
+        "word,tag\n云图,nz\nword,tag\n书店,nt",
+        "云图,3,nz\nword,freq,tag\n书店,5,nt",
+        'word,note,tag\n云图,"两行，\n备注",nz\n,漏填,\n书店,,nt',
+        "| 词 | 词性 |\n|---|---|\n| 云图 | nz |\n| 书店 | nt |",
+        "云图：nz\n书店：nt",
     ],
 )
 def test_layouts_give_the_same_entries_and_word_lists(write, text):
@@ -156,6 +175,12 @@ def test_layouts_give_the_same_entries_and_word_lists(write, text):
             "云图\tyuntu\t3\n啊\ta\t0\n书店\tshū diàn\n面包\t7x\n北京",
             ["云图", "啊", "书店", "面包", "北京"],
         ),
+        ("食品,云图\n食品,面包\n店铺,书店", ["云图=食品", "面包=食品", "书店=店铺"]),
+        ("张三\tname\n北京\tplace", ["张三=name", "北京=place"]),
+        ("Blue Heron\t品牌\nOrbit 10\t产品", ["Blue Heron=品牌", "Orbit 10=产品"]),
+        ("5G 手机\nAI 芯片", ["5G 手机", "AI 芯片"]),
+        ("八仙过海，各显神通\n麻雀虽小，五脏俱全", ["八仙过海，各显神通", "麻雀虽小，五脏俱全"]),
+        ("云图 3 n\n合计 9 v", ["云图=n", "合计=v"]),
         ("云图 yuntu 3\n书店 shudian 5", ["云图", "书店"]),
         ("mmol/L\nkm/h\nm/s\n元/kg", ["mmol/L", "km/h", "m/s", "元/kg"]),
         ("360 浏览器\t\n360 卫士\t", ["360 浏览器", "360 卫士"]),
@@ -189,6 +214,56 @@ def test_a_line_that_the_file_leaves_in_doubt_is_entered_both_ways(text, entries
     assert read(text) == entries
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'code,name\n101,"云图"\n102,"书店"',
+        'code,name,city\n3301,"云图",杭州\n3302,"书店",宁波',
+        "name_en,name_zh\nAtlas,云图\nBookshop,书店",
+        "货号,商品\n9001,云图\n9002,书店",
+        "产品,销量\n云图,3\n书店,5",
+        "brand,owner\n云图,青禾\n书店,松岚",
+        '"","x"\n"1","云图"\n"2","书店"',
+        ",0\n0,云图\n1,书店",
+        "word\n云图\n书店",
+        '"云图"\n""\n"书店"',
+        "云图,\n书店,",
+        "云图\tNaN\n书店\t3",
+        "A01\t云图\nB02\t书店",
+        "yun tu\t云图\nshu dian\t书店",
+        "'yun'tu 云图\n'shu'dian 书店",
+        "yt,云图,3\nsd,书店,5",
+        "1、云图\n2、书店",
+        "序号,名称\n1,云图\n2,书店\n合计,2\n来源：官网",
+    ],
+)
+def test_the_words_are_found_in_their_column(text):
+    assert [entry.partition("=")[0] for entry in read(text)] == ["云图", "书店"]
+
+
+@pytest.mark.parametrize(
+    "line", ["词 词频", "word count", "关键词,权重", "关键词", "合计", "Total"]
+)
+def test_a_line_like_a_header_or_a_total_is_a_word_among_words(line):
+    assert read(f"云图\n书店\n{line}\n面包\n北京") == ["云图", "书店", line, "面包", "北京"]
+    assert read(f"云图\n书店\n{line}") == ["云图", "书店", line]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "云图 20000 nz\n书店\nBlue Heron 3",
+        "云图 nz 20000\n书店 nt\nBlue Heron nt 3",
+        '云图,"20,000"\n书店,\nBlue Heron,3.0',
+        "id,word,freq\n7,云图,20000\n8,书店,\n9,Blue Heron,3",
+        "7\t云图\t2e4\n8\t书店\t0\n9\tBlue Heron\t3",
+    ],
+)
+def test_counts_are_kept_and_codes_are_none(text):
+    assert parse_dictionary(text.split("\n"), "").counts == {"云图": 20000, "Blue Heron": 3}
+    assert parse_dictionary(["name,code", "云图,110101"], "") == (["云图"], {})
+
+
 def test_the_layout_is_found_among_many_blank_lines():
     assert read("\n" * 9001 + "云图 3" + "\n" * 9001) == ["云图"]
 
@@ -199,15 +274,14 @@ def test_a_column_of_remarks_makes_no_tags():
 
 
 WORDS = st.sampled_from(["云图", "a", "1", "书店", "é", "云 图"])
-FIELDS = st.lists(st.sampled_from(["3", "0", "03", "0.5", "n", "a", "time", "x1", ""]), max_size=3)
+FIELDS = st.lists(st.sampled_from(["3", "0", "03", "0.5", "n", "a", "nz", "x1", ""]), max_size=3)
 
 
 @given(st.sampled_from(" \t,/"), st.lists(st.tuples(WORDS, FIELDS), max_size=4))
 def test_the_commonest_lines_are_read_as_any_other_would_be(separator, rows):
     text = [separator.join([word, *fields]) for word, fields in rows]
     try:
-        lines, layout = dictionaries._prepare(text, "")
-        wanted = [entry for line in lines for entry in dictionaries._entries(line, layout)]
+        wanted = parse_dictionary([f" {line}" for line in text], "")
     except cwsrs.Error:
         return
     assert parse_dictionary(text, "") == wanted
@@ -216,7 +290,7 @@ def test_the_commonest_lines_are_read_as_any_other_would_be(separator, rows):
 @given(st.lists(st.text('云图a3n0 \t,;/|"!#\u3000\ufeff', max_size=8), max_size=4))
 def test_any_lines_give_entries_that_the_core_takes_or_an_error_with_its_line(lines):
     try:
-        entries = parse_dictionary(lines, "words.txt")
+        entries = parse_dictionary(lines, "words.txt").entries
     except cwsrs.Error as error:
         assert str(error).startswith("words.txt, line ")
     else:
@@ -234,11 +308,15 @@ def test_any_lines_give_entries_that_the_core_takes_or_an_error_with_its_line(li
         ("北京\n" + "长 " * 5000, 2),
         ("\n     12 云图\n      3 书店", 2),
         ('北京,3\n"云图\n书店",5', 2),
-        ("0,云图,3\n1,书店,5", 1),
+        ("101,北京市,东城区\n201,上海市,黄浦区", 1),
+        ("qing he yun tu 青禾云图\nshu dian 书店", 1),
         ("云图,书店,面包", 1),
         ("云图 书店 面包", 1),
         ("我们/r 喜欢/v 北京/ns", 1),
         ('["云图", "书店"]', 1),
+        ('[\n"云图",\n"书店"\n]', 1),
+        ("word,count\n,3\n,5", 2),
+        ("code,name\n101,\n102,", 2),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -256,7 +334,7 @@ def test_a_dictionary_from_notepad_works(write):
 def test_jiebas_own_dictionary_is_read_exactly():
     path = Path(jieba.__file__).with_name("dict.txt")
     rows = map(str.split, path.read_text("utf-8").splitlines())
-    assert read_dictionary(path) == [(word, tag, "prefer") for word, _, tag in rows]
+    assert read_dictionary(path).entries == [(word, tag, "prefer") for word, _, tag in rows]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r"])
@@ -265,7 +343,7 @@ def test_thuocl_lists_give_their_first_fields(data, write, ending):
     assert paths
     for path in paths:
         lines = path.read_text("utf-8").splitlines()
-        entries = read_dictionary(write("\ufeff" + ending.join(lines)))
+        entries = read_dictionary(write("\ufeff" + ending.join(lines))).entries
         assert entries == [line.partition("\t")[0].strip() for line in lines]
 
 
@@ -355,4 +433,45 @@ def test_a_str_or_a_whole_table_is_refused(words):
 
 def test_a_file_of_stop_words_may_hold_punctuation(write):
     path = write('\ufeff的\r\n,\r\n#\r\n\r\n"\r\n# a\r\n 了 \t3\r\n')
-    assert read_stop_words(path) == {"的", ",", "#", '"', "# a", "了"}
+    assert read_stop_words(path) == {"的", ",", "#", '"', "了"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "的,了,of the",
+        "的，了，of the\n",
+        "的、了、of the",
+        "的\t了\tof the",
+        "的 了\nof the",
+        '"的", "了",\n"of the"',
+        '"的"\n"了"\n"of the"',
+        "的,\n了,\nof the,",
+        "的,,\n,,\n了,,\nof the,,",
+        "的，\n了\nof the",
+        '["的", "\\u4e86", "of the"]',
+        '[\n  "的",\n  "了",\n  "of the"\n]\n',
+        '// 虚词\n["的", "了", "of the"]',
+        "停用词\n的\n了\nof the",
+        "word\n的\n了\nof the",
+        ",0\n0,的\n1,了\n2,of the",
+        "1\t的\n2\t了\n3\tof the",
+        "的 90\n了 50\nof the 7",
+        "词,词频\n的,90\n了,50\nof the,7\n合计,147",
+        "# 常用 虚词\n的\t助词\n了\nof the",
+    ],
+)
+def test_stop_lists_as_people_save_them(write, text):
+    assert read_stop_words(write(text)) == {"的", "了", "of the"}
+
+
+def test_a_stop_list_of_punctuation_is_no_table(write):
+    words = ['"', '",', ",", ";", "|", "||", "[", '"),', "，", "、", "1,000", "0", "a", "'ll", "]"]
+    assert read_stop_words(write("\n".join(words))) == set(words)
+    assert read_stop_words(write('的\n","\n""""')) == {"的", ",", '"'}
+
+
+@pytest.mark.parametrize("text", ['{"zh": ["的"]}', "['的', '了']", '["的", ["了"]]'])
+def test_other_json_is_no_stop_list(write, text):
+    with pytest.raises(cwsrs.Error, match=r"line 1: .*JSON"):
+        read_stop_words(write(text))

@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +12,7 @@ import atheris
 with atheris.instrument_imports(include=["cwsrs"]):
     import cwsrs
     from cwsrs._io import models, reading
+    from cwsrs._io.tables import Table
     from cwsrs.cli.segmenting import Run
     from cwsrs.formats import READERS, read_corpus
     from cwsrs.training.embeddings import Embeddings
@@ -30,6 +32,10 @@ SEEDS = [
     "云图\tyun tu\t0\n书 v 2 n 1 # 注\n",
     't\nc;a\n1;"书\n"\n',
     '{"a": "书"}\n',
+    '词表,,\n,,\ncode,name,tag\n101,"云\n图",nz\n合计,1,\n',
+    "; 注\nyuntu 云图 3\n",
+    ",0,1\n0;书;2,5\n",
+    '["的", "了"]',
     '# documents: 9\n词,df\n"书",3\n北京\t1.5e0\n',
 ]
 
@@ -45,6 +51,21 @@ def words(path):
     assert all(word.split() == [word] for word in reading.read_words(path))
 
 
+def rows(path):
+    """Each row has lines of its own, so that an error names the right one."""
+    table = Table((line for _, line in reading.lines(path)), path)
+    assert len(table.lines) == max(len(list(reading.lines(path))), 1)
+    assert all(before.end <= after.start for before, after in pairwise(table.rows()))
+    assert table.word_column() < max(len(table.columns), 1)
+
+
+def frequencies(path):
+    loaded = cwsrs.Frequencies.load(path)
+    cwsrs.keywords("北京", frequencies=loaded)
+    loaded.save(path)
+    assert cwsrs.Frequencies.load(path).documents == loaded.documents
+
+
 def table(path, kind):
     Run(SEGMENTER, [str(path)], os.devnull, "utf-8", " ", 1, True).tables("a", "b", kind)
 
@@ -55,7 +76,8 @@ PARSERS = [
     lambda path: cwsrs.Segmenter(MODEL, user_dict=path),
     words,
     reading.read_stop_words,
-    lambda path: cwsrs.keywords("北京", frequencies=cwsrs.Frequencies.load(path)),
+    rows,
+    frequencies,
     *(
         lambda path, kind=kind: table(path, kind)
         for kind in ("csv", "tsv", "tsv-unquoted", "jsonl")

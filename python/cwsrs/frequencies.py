@@ -23,12 +23,15 @@ class Frequencies:
     Args:
         values: For each word, how many documents hold it or, without `documents`, its inverse
             document frequency (IDF).
-        documents: How many documents were counted.
+        documents: How many documents were counted. A `Counter` always holds counts, and its
+            highest stands in.
     """
 
     __slots__ = ("_documents", "_values")
 
     def __init__(self, values: Mapping[str, float], documents: int | None = None) -> None:
+        if documents is None and isinstance(values, Counter):
+            documents = math.ceil(max([1, *filter(math.isfinite, values.values())]))
         self._values, self._documents = dict(values), documents
         if documents is not None and not 0 < documents < 1 << 63:
             raise Error("frequencies need at least one document")
@@ -69,15 +72,14 @@ class Frequencies:
 
     @classmethod
     def load(cls, path: StrPath, encoding: str = "utf-8") -> "Frequencies":
-        """Read lines of a word and a number: counts if all are whole numbers, and else IDF."""
+        """Read lines of a word and a number: as a header says, or else counts if all are whole."""
         from ._io.frequencies import read_frequencies
 
         return cls(*read_frequencies(path, encoding))
 
     def save(self, path: StrPath) -> None:
         from ._io.frequencies import format_frequencies
-        from ._io.writing import write_bytes
+        from ._io.writing import open_output
 
-        write_bytes(
-            path, format_frequencies(self._values, self._documents).encode(errors="replace")
-        )
+        with open_output(path) as file:
+            file.write(format_frequencies(self._values, self._documents).encode(errors="replace"))

@@ -55,7 +55,7 @@ class Segmenter:
             raise TypeError("patterns takes a list of patterns, not one str")
         entries: list[Entry] = []
         for path in as_paths(() if user_dict is None else user_dict):
-            entries += read_dictionary(path, encoding)
+            entries += read_dictionary(path, encoding).entries
         entries += to_entries(user_words)
         loaded = model if isinstance(model, Model | None) else models.load(model)
         self.__setstate__((loaded, entries, list(map(_source, patterns)), bool(coarse)))

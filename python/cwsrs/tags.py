@@ -1,4 +1,4 @@
-"""Universal POS tags for the tag sets that Chinese corpora use.
+"""The tag sets that Chinese corpora use, and their universal POS tags.
 
 Letter case tells the sets apart: `nt` is an organisation in People's Daily, and `NT` a time noun
 in the Chinese Treebank.
@@ -6,7 +6,10 @@ in the Chinese Treebank.
 
 import re
 
-__all__ = ["is_known", "universal"]
+__all__ = ["NAME_TAGS", "is_known", "universal"]
+
+# People, places, organisations and other names. Finer tags, such as `ntu`, start with these.
+NAME_TAGS = ("nr", "ns", "nt", "nz")
 
 
 def _by_tag(groups: dict[str, str]) -> dict[str, str]:
@@ -78,19 +81,21 @@ _UNIVERSAL = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCON
 _WHOLE_TAGS = (
     {tag: tag for tag in _UNIVERSAL.split()} | {"CONJ": "CCONJ"} | _GSD | _CHINESE_TREEBANK
 )
-
-
-def _look_up(tag: str) -> str | None:
-    if _PEOPLES_DAILY_SHAPE.fullmatch(tag):
-        prefixes = (tag[:length].lower() for length in range(len(tag), 0, -1))
-        return next(filter(None, map(_PEOPLES_DAILY.get, prefixes)), None)
-    # The treebank adds suffixes, as in NR-SHORT.
-    return _WHOLE_TAGS.get(tag) or _WHOLE_TAGS.get(tag.partition("-")[0])
+# With those of People's Daily, jieba, LAC, HanLP and ICTCLAS.
+KNOWN_TAGS = frozenset(_WHOLE_TAGS).union(
+    _PEOPLES_DAILY,
+    """Ag Bg Dg Mg Ng Rg Tg Vg Yg ag al bg bl cc df dg dl gb gbc gc gg gi gm gp mg mq nb nba nbc nbp
+    nf ng nh nhd nhm ni nic nis nit nl nm nmc nn nnd nnt nr1 nr2 nrf nrfg nrg nrj nrt nsf ntc ntcb
+    ntcf ntch nth nto nts ntu nw pba pbei qg qt qv rg rr ry rys ryt ryv rz rzs rzt rzv tg ud ude1
+    ude2 ude3 udeng udh ug uguo uj ul ule ulian uls usuo uv uyy uz uzhe uzhi vf vg vi vl vq vx vyou
+    wd wf wj wky wkz wm wn wt ww wyy wyz xc yg zg LOC ORG PER""".split(),  # noqa: SIM905
+)
 
 
 def is_known(tag: str) -> bool:
-    """Whether `tag` belongs to one of the tag sets that `universal` covers."""
-    return _look_up(tag) is not None
+    """Whether `tag` belongs to one of these tag sets."""
+    # The treebank adds suffixes, as in NR-SHORT.
+    return tag in KNOWN_TAGS or tag.partition("-")[0] in _CHINESE_TREEBANK
 
 
 def universal(tag: str) -> str:
@@ -99,4 +104,7 @@ def universal(tag: str) -> str:
     It covers People's Daily (1998 and 2014), jieba, the Chinese Treebank, the XPOS of UD Chinese
     GSD, and the universal tags themselves.
     """
-    return _look_up(tag) or "X"
+    if _PEOPLES_DAILY_SHAPE.fullmatch(tag):
+        prefixes = (tag[:length].lower() for length in range(len(tag), 0, -1))
+        return next(filter(None, map(_PEOPLES_DAILY.get, prefixes)), "X")
+    return _WHOLE_TAGS.get(tag) or _WHOLE_TAGS.get(tag.partition("-")[0], "X")

@@ -76,7 +76,7 @@ def to_entries(words: Iterable[UserEntry] | Mapping[str, str | None]) -> list[En
         from ._io.dictionaries import parse_dictionary
 
         name = str(getattr(words, "name", None) or "user_words")
-        return parse_dictionary((line.rstrip("\r\n") for line in items), name)
+        return parse_dictionary((line.rstrip("\r\n") for line in items), name).entries
     entries = zip(map(to_entry, items), items, strict=True)
     return [entry for entry, item in entries if entry or not _is_line(item)]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .._core import Error
 
@@ -10,6 +10,12 @@ from .._core import Error
 Rule = Literal["prefer", "always", "never"] | tuple[int, ...]
 # A word, or a word with its tag and rule. A bare word is the common case, and the cheapest.
 Entry = str | tuple[str, str | None, Rule]
+
+
+class Dictionary(NamedTuple):
+    entries: list[Entry]
+    counts: dict[str, int]
+    """Of the words that the file gives a count of 1 or more."""
 
 
 def split_entry(parts: Collection[str]) -> Entry:

@@ -1,90 +1,104 @@
 """Files of document frequencies: a word and a number on each line."""
 
 import csv
+import io
 import math
 import re
-from collections.abc import Iterator, Mapping
-from itertools import takewhile
+from collections.abc import Mapping
 
 from .._core import Error
+from .cells import kind, to_number
 from .errors import StrPath, bad_line, display_name
-from .fields import is_count
 from .reading import EncodingOption, lines
+from .tables import Table
 
-_DOCUMENTS = re.compile(r"#\s*documents\W*(\d{1,18})\W*", re.IGNORECASE)
-_HEADER = re.compile(r"(counts?|freq\w*|i?df|documents|docs|[频頻][率数數次]?|[数數])\W*$", re.I)
-# The header, and a title above it, may take so many lines.
-_HEAD = 4
-_LONGEST_LINE = 4096
+_DOCUMENTS = re.compile(r"\W*#\s*documents\W*(\d[\d,]{0,17})\W*", re.IGNORECASE)
 # No corpus gives a higher IDF, so whole numbers above it are counts even if written as 1200.0.
 _HIGHEST_IDF = 40
 
 
-def _divisions(line: str) -> Iterator[list[str]]:
-    """The line's fields under each separator that it may have."""
-    yield line.split("\t")
-    spaced = line.rsplit(None, 1)
-    if len(spaced[0]) == 1 or not any(separator in spaced[0] for separator in ",;，"):
-        yield spaced
-    for separator in ",;，":
-        yield next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+def _value_column(table: Table, words: int, width: int) -> int:
+    """The column that the header names, or else the only one of numbers besides an index."""
+    for role in ("idf", "documents", "count", "weight"):
+        if role in table.roles:
+            return table.roles.index(role)
+    # Between spaces, a word of several parts moves what follows it.
+    rows = [table.cells(row, words, width) for row in table.sample[:1]]
+    numbers = [at for cells in rows for at, cell in enumerate(cells) if kind(cell) == "N"]
+    after = [at for at in numbers if at > words]
+    if len(after) > 1:
+        raise table.error(table.sample[0], "several numbers; name one `count` or `idf` in a header")
+    return (after or [at for at in numbers if at < words][-1:] or [words + 1])[0]
 
 
-def _entry(line: str) -> tuple[str, str] | None:
-    """The word and the number of a line, if it has just those."""
-    for fields in _divisions(line) if len(line) <= _LONGEST_LINE and "\0" not in line else ():
-        fields = [field.strip() for field in fields if field.strip()]
-        fields = [field.strip('"') or field for field in fields]
-        if len(fields) == 2 and is_count(fields[1]) and not fields[1].endswith("%"):
-            return fields[0], fields[1].replace(",", "")
-    return None
-
-
-def _states_documents(row: tuple[int, str]) -> bool:
-    return _DOCUMENTS.fullmatch(row[1]) is not None
-
-
-def _rows(path: StrPath, encoding: str, option: EncodingOption | None) -> list[tuple[int, str]]:
-    """The lines that are not empty, from below the header if there is one."""
-    rows = [(n, line.strip()) for n, line in lines(path, encoding, option=option)]
-    rows = [(number, line) for number, line in rows if line.strip(",; \t")]
-    head = takewhile(lambda row: _entry(row[1]) is None or _states_documents(row), rows[:_HEAD])
-    headers = [index for index, (_, line) in enumerate(head) if _HEADER.search(line[-100:])]
-    skipped = headers[-1] + 1 if headers else 0
-    return [*filter(_states_documents, rows[:skipped]), *rows[skipped:]]
+def _has_decimal_commas(table: Table, cells: list[str], role: str | None) -> bool:
+    """Whether a comma is the decimal mark, and a point divides thousands."""
+    commas = [cell for cell in cells if "," in cell]
+    if role == "count" and not commas:  # 1.200 beside 3
+        return table.separator == ";" and any(map(str.isdecimal, cells))
+    if role == "idf" or not all(re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", c) for c in commas):
+        return bool(commas)
+    if role is None and commas and all(re.fullmatch(r"\d\d?,\d{3}", cell) for cell in cells):
+        cause = f"{cells[0]} may be a count or an IDF; name the column `count` or `idf` in a header"
+        raise table.error(table.sample[0], cause)
+    return False
 
 
 def read_frequencies(
-    path: StrPath, encoding: str = "utf-8", *, option: EncodingOption | None = "--dict-encoding"
+    path: StrPath,
+    encoding: str = "utf-8",
+    *,
+    option: EncodingOption | None = "--dict-encoding",
+    unnamed_are_idf: bool = False,
 ) -> tuple[dict[str, float], int | None]:
     """Each word's value, and the number of documents; `None` if the values are IDF."""
-    rows, documents = _rows(path, encoding, option), None
-    if rows and (stated := _DOCUMENTS.fullmatch(rows[0][1])):
-        rows, documents = rows[1:], int(stated[1])
+    texts, documents = [line for _, line in lines(path, encoding, option=option)], None
+    for at, line in enumerate(texts[:10]):
+        if stated := _DOCUMENTS.fullmatch(line[:100]):
+            texts[at], documents = "", int(stated[1].replace(",", ""))
+    table = Table(texts, path)
+    words, width = table.word_column(spaced_too=True), max(table.width, 2)
+    column = _value_column(table, words, width)
+    role = table.roles[column] if column < len(table.roles) else None
+    role = {"idf": "idf", "documents": "count", "count": "count"}.get(role or "")
+    found = []
+    for row in table.rows():
+        cells = table.cells(row, words, width)
+        number = "".join(cells[column : column + 1])
+        if (
+            " " in number
+            or not number[-1:].isdecimal()
+            or any(cells[width:])
+            or len(cells) <= words
+        ):
+            raise table.error(row, "expected a word and a number")
+        found.append((row.start, cells[words], number))
+    decimal_commas = _has_decimal_commas(table, [number for _, _, number in found], role)
     values: dict[str, float] = {}
-    in_digits = True
-    for number, line in rows:
-        if (entry := _entry(line)) is None:
-            raise bad_line(path, number, "expected a word and a number")
-        value, in_digits = float(entry[1]), in_digits and entry[1].isdecimal()
-        if value < 0 or not math.isfinite(value) or value >= 1 << 62:
-            raise bad_line(path, number, f"{entry[1][:20]} is not a frequency")
-        if documents is not None and value > documents:
-            raise bad_line(path, number, f"{entry[1]} is more than the {documents} documents")
-        values[entry[0]] = value
+    wanted = "count" if role == "count" else "frequency"
+    for start, word, number in found:
+        values[word] = value = to_number(number, decimal_commas)
+        if not 0 <= value < 1 << 62 or (role == "count" and not documents and value % 1):
+            raise bad_line(path, start + 1, f"{number[:20]} is not a {wanted}")
+        if documents is not None and role != "idf" and value > documents:
+            raise bad_line(path, start + 1, f"{number} is more than the {documents} documents")
+    values.pop("", None)  # as pandas writes a word that it took for a null
     if not any(values.values()):
         raise Error(f"{display_name(path)}: no frequencies")
     highest = max(values.values())
-    are_counts = in_digits or (
-        highest > _HIGHEST_IDF and all(v.is_integer() for v in values.values())
-    )
-    return values, int(highest) if are_counts and documents is None else documents
+    in_digits = not decimal_commas and all(n.replace(",", "").isdecimal() for _, _, n in found)
+    whole = in_digits or (highest > _HIGHEST_IDF and not any(v % 1 for v in values.values()))
+    if role == "count" or (role is None and whole and not unnamed_are_idf):
+        return values, math.ceil(highest) if documents is None else documents
+    return values, None if role == "idf" else documents
 
 
 def format_frequencies(values: Mapping[str, float], documents: int | None) -> str:
     """The text of a file that `read_frequencies` reads back."""
-    head = "" if documents is None else f"# documents: {documents}\n"
-    # An IDF value keeps its decimal point, which tells it from a count.
-    form = ".15g" if documents else ""
-    words = ((" ".join(word.split()), float(value)) for word, value in values.items())
-    return head + "".join(f"{word}\t{value:{form}}\n" for word, value in words if word)
+    text = io.StringIO()
+    text.write("word\tidf\n" if documents is None else f"# documents: {documents}\nword\tcount\n")
+    # The highest come first, so that the word 合计 is never taken for a total.
+    rows = sorted(values.items(), key=lambda item: -item[1])
+    spaced = ((" ".join(word.split()), repr(float(v)).removesuffix(".0")) for word, v in rows)
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(r for r in spaced if r[0])
+    return text.getvalue()

@@ -7,7 +7,7 @@ from itertools import chain
 
 from .._core import Error
 from .decoding import LineDecoder
-from .entries import Entry
+from .entries import Dictionary
 from .errors import STANDARD_STREAM as STANDARD_STREAM
 from .errors import OptionError
 from .errors import StrPath as StrPath
@@ -115,8 +115,8 @@ def lines(
 
 def read_dictionary(
     path: StrPath, encoding: str = "utf-8", *, option: EncodingOption | None = "--dict-encoding"
-) -> list[Entry]:
-    """The entries of a user dictionary."""
+) -> Dictionary:
+    """The entries of a user dictionary, and their counts."""
     from .dictionaries import parse_dictionary
 
     return parse_dictionary(_lines(path, encoding, option), path)
@@ -134,6 +134,7 @@ def read_words(
 def read_stop_words(
     path: StrPath, encoding: str = "utf-8", *, option: EncodingOption | None = "--dict-encoding"
 ) -> frozenset[str]:
-    """A word a line, up to any tab. Nothing else has a meaning, so `,` and `#` are words."""
-    words = (line.strip().partition("\t")[0].strip() for line in _lines(path, encoding, option))
-    return frozenset(filter(None, words))
+    """The words of a stop list."""
+    from .stop_lists import parse_stop_words
+
+    return parse_stop_words(_lines(path, encoding, option), path)

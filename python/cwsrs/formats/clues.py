@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from .._io.cells import HAN
 from ..tags import is_known
 from .columns import CHARACTER_LINE
 from .markup import is_markup
-from .sentence import HAN
 
 
 class Clue(NamedTuple):
@@ -31,7 +31,7 @@ TAGGED_TOKEN = {
     "pd": re.compile(r"./[A-Za-z][\w$-]*(\][A-Za-z]*){0,9}$", re.ASCII),
     "ctb-pos": re.compile(r"._-?[A-Za-z][A-Za-z0-9$-]*$"),
 }
-CONLLU_ROW = re.compile(r"\d+(\t[^\t]*){4,}")
+_CONLLU_ROW = re.compile(r"\d+(\t[^\t]*){4,}")
 _HAN = re.compile(f"[{HAN}]")
 _TREE_LEAF = re.compile(r"\([A-Z-][A-Z0-9=-]*\s+[^\s()]+\)")
 _LABEL = re.compile(r"[A-Za-z][\w$-]*", re.ASCII)
@@ -132,7 +132,7 @@ def clue(line: str) -> Clue | None:
     tokens = line.split()
     if is_markup(line):
         return Clue("ctb-seg", PROOF)
-    if CONLLU_ROW.fullmatch(line) and "\t_" in line:
+    if _CONLLU_ROW.fullmatch(line) and ("\t_" in line or line.count("\t") == 9):
         return Clue("conllu", PROOF)
     if line.startswith("(") and _TREE_LEAF.search(line):
         return Clue("ctb-tree", PROOF)

@@ -4,13 +4,13 @@ Some readers cannot fail: any text is a Bakeoff corpus, if its clauses may be wo
 here pass a file on unchanged, and stop at what such a reader would misread.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 
+from .._io.cells import has_han
 from .clues import LIKELY, PROOF, clue
 from .columns import CHARACTER_LINE, ENTITIES
 from .markup import without_markup
-from .sentence import HAN, FormatError, Line, Lines, Sentence, quoted
+from .sentence import FormatError, Line, Lines, Sentence, quoted
 
 # For each lax format, the layouts that its reader reads rightly.
 _READS = {
@@ -41,7 +41,6 @@ _PROOF_UNOPPOSED = {"raw": 32, "columns": PROOF // 2, "vertical": PROOF // 2, "e
 # Segmented text has far fewer than two lone Han characters to each one in a longer word, and
 # text that is tagged for entities far more. This is how far the lone ones may lead that ratio.
 _MAX_LONE_LEAD = 40
-_HAN = re.compile(f"[{HAN}]")
 
 
 def _other_layout(layout: str, first: Line, format: str) -> FormatError:
@@ -77,7 +76,7 @@ def _few_outside(lines: Lines) -> Iterator[Line]:
     """O may mark a word of one character. On most characters, it means "outside any entity"."""
     lead = lone = joined = first = 0
     for number, line in lines:
-        if (found := CHARACTER_LINE.fullmatch(line)) and _HAN.match(found[1]):
+        if (found := CHARACTER_LINE.fullmatch(line)) and has_han(found[1]):
             if found[2] in "Oo":
                 first = first if lead else number
                 lead, lone = lead + 1, lone + 1

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from .._io.cells import HAN
 from .flat import join_tokens, split_token
-from .sentence import HAN, Compound, FormatError, Lines, Sentence, quoted
+from .sentence import Compound, FormatError, Lines, Sentence, quoted
 
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m", re.ASCII | re.IGNORECASE)
 # How a character with several readings is read here: 长{zhang3}.

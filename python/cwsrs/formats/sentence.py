@@ -7,9 +7,6 @@ from typing import NamedTuple
 Line = tuple[int, str]  # its number and its text
 Lines = Iterable[Line]
 
-# The Han characters, to go inside the [] of a regular expression.
-HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-
 
 class Compound(NamedTuple):
     """The words `start:end` of a sentence, bracketed as one name or term."""

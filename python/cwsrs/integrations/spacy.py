@@ -16,13 +16,13 @@ from spacy.vocab import Vocab
 
 from .._core import Error, Model
 from ..segmenter import Segmenter
-from ..tags import universal
+from ..tags import NAME_TAGS, universal
 
 __all__ = ["Tokenizer", "create_tokenizer"]
 
 _FILE = "segmenter.msgpack"
 _FORMAT = 1
-_ENTITY_LABELS = {"nr": "PERSON", "ns": "LOC", "nt": "ORG", "nz": "MISC"}
+_ENTITY_LABELS = dict(zip(NAME_TAGS, ("PERSON", "LOC", "ORG", "MISC"), strict=True))
 
 
 def _to_bytes(segmenter: Segmenter) -> bytes:

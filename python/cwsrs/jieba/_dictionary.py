@@ -1,19 +1,16 @@
 """Dictionaries in the forms that jieba's functions take and give."""
 
 import os
-import re
 from collections.abc import Iterable
 from functools import cache
 
 from .. import _core
 from .._io import models, reading
 from .._io.decoding import LineDecoder
-from .._io.entries import Entry
+from .._io.entries import Dictionary
 from .._io.reading import StrPath
 
 Source = StrPath | Iterable[str] | Iterable[bytes]
-
-_COUNTED = re.compile(r"^(\S.*?)[ \t]+([0-9]{1,18})(?:[ \t]+\S+)?[ \t]*$", re.MULTILINE)
 
 
 def _lines(source: Iterable[str] | Iterable[bytes], name: str) -> list[str]:
@@ -31,17 +28,14 @@ def _lines(source: Iterable[str] | Iterable[bytes], name: str) -> list[str]:
         raise reading.bad_line(name, decoder.line, str(error)) from None
 
 
-def read(source: Source) -> tuple[list[Entry], dict[str, int]]:
-    """The entries of a dictionary, which as in jieba is UTF-8, and the counts that it gives."""
+def read(source: Source) -> Dictionary:
+    """A dictionary, which as in jieba is UTF-8."""
     from .._io.dictionaries import parse_dictionary
 
     if isinstance(source, str | os.PathLike):
-        name, lines = source, [line for _, line in reading.lines(source, option=None)]
-    else:
-        name = str(getattr(source, "name", None) or "the dictionary")
-        lines = _lines(source, name)
-    entries = parse_dictionary(lines, name)
-    return entries, {word: int(count) for word, count in _COUNTED.findall("\n".join(lines))}
+        return reading.read_dictionary(source, option=None)
+    name = str(getattr(source, "name", None) or "the dictionary")
+    return parse_dictionary(_lines(source, name), name)
 
 
 @cache

@@ -7,14 +7,12 @@ from itertools import accumulate
 from .._core import Error
 from ..formats import Sentence
 from ..segmenter import Segmenter
-from ..tags import universal
+from ..tags import NAME_TAGS, universal
 
-# People, places, organisations and other names. Finer tags, such as `ntu`, start with these.
-KINDS = ("nr", "ns", "nt", "nz")
 _SYNONYMS = {"per": "nr", "person": "nr", "loc": "ns", "gpe": "ns", "org": "nt", "misc": "nz"}
 _MAX_CLASS = 127
 
-# A name's first word, the end of its words, and its index in `KINDS`.
+# A name's first word, the end of its words, and its index in `NAME_TAGS`.
 Name = tuple[int, int, int]
 # A sentence's words, tags and names.
 Example = tuple[Sequence[str], Sequence[str], list[Name]]
@@ -23,9 +21,9 @@ Phrase = tuple[str, int, bool]
 
 
 def _kind(tag: str) -> str | None:
-    """Which of `KINDS` a tag stands for."""
+    """Which of `NAME_TAGS` a tag stands for."""
     kind = _SYNONYMS.get(tag.lower(), tag[:2].lower())
-    return kind if kind in KINDS else None
+    return kind if kind in NAME_TAGS else None
 
 
 def _kinds_of_words(corpus: Sequence[Sentence]) -> dict[str, str | None]:
@@ -51,7 +49,7 @@ def _names(sentence: Sentence, kinds: Mapping[str, str | None]) -> Iterator[Name
             # People's Daily writes a surname and a given name as two words.
             end += len(words[start]) == 1 and len(words[end]) <= 2
         if kind:
-            yield start, end, KINDS.index(kind)
+            yield start, end, NAME_TAGS.index(kind)
         start = end
 
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from ... import extraction
 from ..._core import MAX_USER_WORD, Engine
+from ..._io.frequencies import read_frequencies
 from ..._io.models import bundled, shipped
 from ..._io.reading import StrPath, lines, read_stop_words
 from ...frequencies import Frequencies
@@ -126,10 +127,9 @@ class IDFLoader:
             self.set_new_path(idf_path)
 
     def set_new_path(self, new_idf_path: StrPath) -> None:
-        loaded = Frequencies.load(new_idf_path)
-        # For jieba a whole number is an IDF too, unless the file says that it counts documents.
-        counts = loaded.documents and next(lines(new_idf_path))[1].startswith("#")
-        self.set_frequencies(loaded if counts else Frequencies(loaded.values))
+        # For jieba a whole number is an IDF too, unless the file says that it is a count.
+        table = read_frequencies(new_idf_path, option=None, unnamed_are_idf=True)
+        self.set_frequencies(Frequencies(*table))
         self.path = new_idf_path
 
     def set_frequencies(self, frequencies: Frequencies) -> None:
