@@ -342,3 +342,13 @@ def test_a_segmented_line_of_long_names_is_not_taken_for_raw_text(write):
     ]
     corpus = write("我们 喜欢 北京 。\n" + " 、 ".join(offices) + " 。\n")
     assert contents(corpus)[1][0][::2] == offices
+
+
+@pytest.mark.parametrize(
+    "lines", ["很好吃\n物流快\n不错\n", "好评 ！\n送货快 ， 质量好\n买了 2 个\n"]
+)
+def test_short_raw_lines_are_no_corpus_to_train_on(write, lines):
+    segmented, raw = write("我们 喜欢 北京\n" * 50, "good.txt"), write(lines * 20)
+    for corpus in raw, [segmented, raw]:
+        with pytest.raises(cwsrs.Error, match=r"input\.txt, line 1: .*next to no boundaries"):
+            cwsrs.train(corpus)

@@ -15,6 +15,7 @@ from .._io.progress import Progress
 from .._io.reading import StrPath, as_paths, lines
 from .._io.writing import check_not_input, check_writable, is_stream, write_bytes
 from ..formats import Corpus, Sentence, sentences
+from ..formats.boundaries import check_has_boundaries
 from ..segmenter import Segmenter
 from . import lookups, names
 from .embeddings import Embeddings, parse_embeddings
@@ -182,6 +183,7 @@ def train(
         earlier = json.loads(initial.info()) if initial else None
         settings = resolve(options, earlier, gold)
         _check_corpus(gold, settings["task"])
+        check_has_boundaries(gold)
         tagged = list(teacher_tagged)
         if tagged and settings["task"] != "pos":
             raise Error(f"teacher_tagged is for the task 'pos', not '{settings['task']}'")
