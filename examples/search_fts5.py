@@ -3,6 +3,7 @@
 python examples/search_fts5.py 人民
 """
 
+import html
 import sqlite3
 import string
 import sys
@@ -35,6 +36,20 @@ def search(database: sqlite3.Connection, query: str) -> list[str]:
     return [text for (text,) in database.execute(statement, [terms])] if terms else []
 
 
+def snippet(text: str, query: str, context: int = 20) -> str:
+    """The text around its first match, as HTML. FTS5's own `snippet` would show the terms."""
+    ranges = ANALYZER.highlight(text, query)
+    first, last = ranges[0] if ranges else (0, 0)
+    done, stop = max(first - context, 0), last + context
+    parts = ["…" if done else ""]
+    for start, end in ranges:
+        if end <= stop:
+            parts += [html.escape(text[done:start]), "<b>", html.escape(text[start:end]), "</b>"]
+            done = end
+    return "".join([*parts, html.escape(text[done:stop]), "…" if stop < len(text) else ""])
+
+
 if __name__ == "__main__":
-    for found in search(build(DOCUMENTS), " ".join(sys.argv[1:])):
-        print(found)
+    asked = " ".join(sys.argv[1:])
+    for found in search(build(DOCUMENTS), asked):
+        print(snippet(found, asked))

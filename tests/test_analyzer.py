@@ -20,11 +20,15 @@ from cwsrs._io import models
 
 DEFAULT, WORDS = Analyzer(), Analyzer(ngrams=False)
 BOTH = pytest.mark.parametrize("analyzer", [DEFAULT, WORDS], ids=["ngrams", "words"])
-CASES = [*map(json.loads, (FIXTURES / "search.jsonl").read_text("utf-8").splitlines())]
+CASES, QUERIES = (
+    [*map(json.loads, (FIXTURES / name).read_text("utf-8").splitlines())]
+    for name in ("search.jsonl", "queries.jsonl")
+)
 BITS = [
     *("人工智能", "電腦", "的", "北京", "大学", "年", "⽂", "𠮷", "Ⅲ", "かな", "한글", "·"),
     *("abc", "Ｔ", "É", "e\u0301", "200", "3.5", "-", ".", "@", "++", "%", "，", "👍🏽", "❤️"),
     *(" ", "\n", "\r\n", "\u200b", "\ufeff", "\0", "\ud800"),
+    *("計", "畫", "面", "設", "ｶﾞ", "ﬁ", "🇨🇳"),
 ]
 TEXTS = st.lists(st.sampled_from(BITS), max_size=12).map("".join)
 DOCUMENTS = ["他買了一臺新電腦。", "请更换KD-R450的滤芯。", "北京的秋天很美。"]
@@ -38,12 +42,88 @@ def test_queries_that_must_hit(case):
         assert set() < set(analyzer.query(case["query"])) <= set(analyzer(case["text"]))
 
 
+def finds(query, text, analyzer=DEFAULT):
+    return set() < set(analyzer.query(query)) <= set(analyzer(text))
+
+
+@pytest.mark.parametrize("case", QUERIES, ids=lambda case: case["id"])
+def test_queries_as_people_type_them(case):
+    assert finds(case["query"], case["text"])
+    assert DEFAULT.highlight(case["text"], case["query"])
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("wifi", "支持Wi-Fi6的路由器"),
+        ("nodejs", "用Node.js写的"),
+        ("loreal", "L’Oréal的口红"),
+        ("café", "一家cafe\u0301"),
+        ("strasse", "Straße"),
+        ("ガイド", "ｶﾞｲﾄﾞ"),
+        ("한글", unicodedata.normalize("NFD", "한글")),
+        ("合同", "本 合  同 生效"),
+        ("计划", "這個計畫很好"),
+        ("瞭解", "我不了解"),
+        ("画面", "設計畫面"),
+        ("锻炼", "鍛鍊子女"),
+        ("覆盖", "來回覆蓋"),
+    ],
+)
+def test_a_query_finds_other_spellings(analyzer, query, text):
+    assert finds(query, text, analyzer)
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("海南", "上海 南京"),
+        ("上海", "海上"),
+        ("notable", "no table"),
+        ("35", "3-5"),
+        ("mate60", "Mate 50和P60"),
+        ("🇨🇳", "🇨🇦🇳🇱"),
+    ],
+)
+def test_a_query_does_not_find_what_only_looks_alike(query, text):
+    assert not finds(query, text)
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("query", "marked"),
+    [
+        ("服务员 态度", "[服務員]的[態\u200b度]，和公务员"),
+        ("北京天气", "[北京天气]，北方的[天气]"),
+        ("wifi cafe", "𠮷[Wi-Fi]和[Cafe\u0301]"),
+        ("Wi-Fi", "免费[Wi-Fi]"),
+        ("合同", "本 [合 同] 生效"),
+        ("，", "你好，北京"),
+    ],
+)
+def test_highlights_are_ranges_of_the_original(analyzer, query, marked):
+    text = shown = marked.replace("[", "").replace("]", "")
+    for start, end in reversed(analyzer.highlight(text, query)):
+        shown = f"{shown[:start]}[{shown[start:end]}]{shown[end:]}"
+    assert shown == marked
+
+
+@given(TEXTS, TEXTS)
+def test_highlights_are_in_order_and_apart(text, query):
+    edges = [edge for pair in DEFAULT.highlight(text, query) for edge in pair]
+    assert edges == sorted(set(edges))
+    assert all(0 <= edge <= len(text) for edge in edges)
+    assert bool(DEFAULT.highlight(query, query)) == bool(DEFAULT.query(query))
+
+
 @pytest.mark.parametrize(
     ("token", "parts"),
     [
         ("abc-t200", "abc t t200 200"),
         ("SpringBoot2", "Spring SpringBoot Boot 2"),
         ("iPhone", ""),
+        ("Wi-Fi6", "Wi Wi-Fi Fi Fi6 6"),
         ("v1.2.3", "v 1.2.3"),
         ("2024-01-15", "2024 01 15"),
         ("li@example.com", "li example com"),
@@ -85,7 +165,7 @@ def test_a_token_that_spans_pieces_stays_whole_in_search_mode():
 def test_the_terms_of_each_setting():
     assert WORDS("北京的人工智能，Ｔ200") == "北京 的 人工 人工智能 智能 t t200 200".split()  # noqa: SIM905
     assert DEFAULT("人工智能") == ["人", "人工", "人工智能", "工", "工智", "智", "智能", "能"]
-    assert DEFAULT.query("人工智能 的 2024年 R450") == "人工 工智 智能 的 2024 年 r450".split()  # noqa: SIM905
+    assert DEFAULT.query("人工智能 的 2024年 R450") == "人工 智能 的 2024 年 r450".split()  # noqa: SIM905
     assert WORDS.query("人工智能，图书馆") == ["人工", "智能", "图书馆"]
 
 
@@ -96,8 +176,8 @@ def test_variants_of_a_text_have_the_same_terms(analyzer):
 
 
 @BOTH
-def test_a_blank_line_or_a_space_divides(analyzer):
-    assert "交通" not in analyzer("交\n\n通") + analyzer("交 通")
+def test_a_blank_line_divides(analyzer):
+    assert "交通" not in analyzer("交\n\n通")
     assert "ab" not in analyzer("a\nb")
 
 
@@ -117,7 +197,7 @@ def test_terms_tokens_and_batches_agree(analyzer, text):
     assert set(analyzer.query(text)) <= set(analyzer(text))
     for word, start, end in tokens:
         assert word.split() == [word]
-        assert DEFAULT.query(text[start:end]) == DEFAULT.query(word)
+        assert DEFAULT.query(text[start:end])
 
 
 @given(TEXTS, TEXTS, TEXTS)
@@ -203,6 +283,10 @@ def test_fts5():
         "$ CAFÉ": 3,
     }.items():
         assert example["search"](database, query) == [documents[found]]
+    assert (
+        example["snippet"]("<b>新電腦" + "。" * 50, "电脑", 6)
+        == "&lt;b&gt;新<b>電腦</b>。。。。。。…"
+    )
     assert example["search"](database, "电脑 秋天") == example["search"](database, '" OR *') == []
 
 

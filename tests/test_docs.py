@@ -51,4 +51,4 @@ def test_links_between_pages_lead_somewhere():
 )
 def test_the_search_example(query, found):
     got = subprocess.check_output([sys.executable, ROOT / "examples/search_fts5.py", query])
-    assert got.decode().strip() == found
+    assert got.decode().strip() == found.replace(query, f"<b>{query}</b>")

@@ -29,6 +29,10 @@ def test_they_match_in_any_case_width_or_script(call):
     assert call(WORDS) == ["北京"]
 
 
+def test_they_match_a_phrase_that_is_simplified_as_a_whole():
+    assert cwsrs.terms("憑藉，计划，北京", stop_words=["凭借", "計畫"]) == ["北京"]
+
+
 def test_the_command_matches_them_so_too(write):
     options = ["--terms", "--stop-words", write("\n".join(WORDS), "stop.txt")]
     assert output_of("segment", write(TEXT), *options) == "北京\n"

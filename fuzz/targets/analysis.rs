@@ -25,7 +25,7 @@ static EXTRACTORS: LazyLock<[KeywordExtractor; 2]> = LazyLock::new(|| {
 
 /// What the bytes past ASCII stand for.
 static ALPHABET: LazyLock<Vec<char>> = LazyLock::new(|| {
-    "我们北京大学公司王電腦三年，。·《》℃１Ａİßé𠮷かⅢ⽂\u{301}\u{AD}\u{200B}\u{200D}\u{FE0F}\u{20E3}\u{2028}\u{3000}👨🏽🇧"
+    "我们北京大学公司王電腦計畫三年，。·《》℃１Ａİßéﬁｶﾞ𠮷かⅢ⽂\u{301}\u{AD}\u{200B}\u{200D}\u{FE0F}\u{20E3}\u{2028}\u{3000}👨🏽🇧"
         .chars()
         .collect()
 });
@@ -43,6 +43,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert!(terms.iter().map(|term| term.byte_range.start).is_sorted());
     assert!(terms.iter().all(|term| !term.text.is_empty() && !text[term.byte_range].is_empty()));
     assert!(query.iter().all(|wanted| terms.iter().any(|term| term == wanted)));
+    let marked = analyzer.highlight(&text, &text.chars().take(5).collect::<String>()).unwrap();
+    assert!(marked.is_sorted_by(|a, b| a.end < b.start));
+    assert!(marked.into_iter().all(|range| !text[range].is_empty()));
 
     let mut extractor = EXTRACTORS[usize::from(mode & 4 > 0)].clone();
     let keywords: Vec<_> = extractor.extract(&text, usize::MAX).unwrap().collect();

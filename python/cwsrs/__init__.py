@@ -5,7 +5,7 @@
 ['我们', '喜欢', '北京']
 """
 
-from ._core import Error, ModelError, __version__
+from ._core import Error, ModelError, __version__, sentences
 from .default import (
     cut,
     cut_batch,
@@ -90,6 +90,7 @@ __all__ = [
     "keywords_batch",
     "pretrain",
     "score",
+    "sentences",
     "spans",
     "tag",
     "tag_batch",

@@ -11,10 +11,10 @@ from .segmenter import Segmenter
 
 
 class Analyzer(Compiled):
-    """Makes folded terms: narrow, in lower case and simplified.
+    """Makes folded terms: narrow, in lower case, simplified and without accents.
 
-    Call it on a document or on a query that is ranked; see also `query`, `tokens` and `batch`.
-    It is immutable, safe to share between threads, and picklable.
+    Call it on a document or on a query that is ranked; see also `query`, `tokens`, `highlight` and
+    `batch`. It is immutable, safe to share between threads, and picklable.
 
     Args:
         segmenter: Finds the words; `None` is the bundled model alone.

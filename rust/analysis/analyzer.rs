@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::terms::{Analysis, Purpose, TermSettings};
+use super::terms::{Analysis, Purpose, TermMaker, TermSettings, TermSpan};
 use crate::error::Result;
 use crate::segment::{Scratch, Segmenter};
 use crate::text::{character, code_points, decode_utf8};
@@ -27,7 +27,7 @@ pub struct Analyzer {
 impl Analyzer {
     /// With n-grams, and with no stop words.
     pub fn new(segmenter: Segmenter) -> Self {
-        Self { segmenter, settings: Arc::new(TermSettings::new(true, Vec::new())) }
+        Self { segmenter, settings: Arc::new(TermSettings::new(true, &[])) }
     }
 
     /// Without n-grams there are words only, which makes an index a third of the size.
@@ -40,8 +40,8 @@ impl Analyzer {
     /// Leave out these terms, in whatever case, width or script they are written.
     #[must_use]
     pub fn with_stop_words(self, words: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        let words = words.into_iter().map(|word| code_points(word.as_ref())).collect();
-        Self { settings: Arc::new(TermSettings::new(self.settings.ngrams, words)), ..self }
+        let words: Vec<_> = words.into_iter().map(|word| code_points(word.as_ref())).collect();
+        Self { settings: Arc::new(TermSettings::new(self.settings.ngrams, &words)), ..self }
     }
 
     /// The terms of a document, or of a query that is ranked. It fails where a
@@ -55,18 +55,33 @@ impl Analyzer {
         self.analyze(text, Purpose::Query)
     }
 
+    /// The bytes of `text` to mark as a result for `query`, in order. No two ranges touch.
+    pub fn highlight(&self, text: &str, query: &str) -> Result<Vec<Range<usize>>> {
+        let (mut codes, mut offsets) = (Vec::new(), Vec::new());
+        decode_utf8(text, &mut codes, &mut offsets)?;
+        let query = code_points(query);
+        let ranges = Scratch::with(|scratch| self.maker().highlight(&codes, &query, scratch))?;
+        Ok(ranges.iter().map(|range| bytes(&offsets, range)).collect())
+    }
+
+    fn maker(&self) -> TermMaker<'_> {
+        TermMaker { settings: &self.settings, segmenter: &self.segmenter }
+    }
+
     fn analyze(&self, text: &str, purpose: Purpose) -> Result<Terms> {
         let (mut codes, mut terms) = (Vec::new(), Terms::default());
         let Terms { analysis, offsets, folded, folded_offsets } = &mut terms;
         decode_utf8(text, &mut codes, offsets)?;
-        Scratch::with(|scratch| {
-            self.settings.analyze((&self.segmenter, scratch), &codes, purpose, analysis)
-        })?;
+        Scratch::with(|scratch| self.maker().analyze(&codes, purpose, scratch, analysis))?;
         folded.try_reserve(text.len())?;
         folded.extend(analysis.text.codes.iter().map(|&code| character(code)));
         decode_utf8(folded, &mut codes, folded_offsets)?;
         Ok(terms)
     }
+}
+
+fn bytes(offsets: &[u32], characters: &Range<usize>) -> Range<usize> {
+    offsets[characters.start] as usize..offsets[characters.end] as usize
 }
 
 /// The terms of a text.
@@ -93,16 +108,12 @@ pub struct Term<'a> {
 impl Terms {
     /// The terms, in order of start.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Term<'_>> {
-        self.analysis.terms.iter().map(|span| self.at(span))
+        self.analysis.terms.iter().map(|&term| self.at(term))
     }
 
-    /// The term that is this stretch of the folded text.
-    pub(super) fn at(&self, span: Range<usize>) -> Term<'_> {
-        let bytes = |offsets: &[u32], span: &Range<usize>| {
-            offsets[span.start] as usize..offsets[span.end] as usize
-        };
-        let text = &self.folded[bytes(&self.folded_offsets, &span)];
-        let char_range = self.analysis.text.origin(span);
+    pub(super) fn at(&self, term: TermSpan) -> Term<'_> {
+        let text = &self.folded[bytes(&self.folded_offsets, &term.characters())];
+        let char_range = self.analysis.text.origin(term.span());
         Term { text, byte_range: bytes(&self.offsets, &char_range), char_range }
     }
 }

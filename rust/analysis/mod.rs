@@ -2,12 +2,14 @@
 
 mod analyzer;
 mod cleaning;
+mod highlight;
 pub mod keywords;
+mod normal;
 #[cfg(feature = "tantivy")]
 pub mod tantivy;
 mod terms;
 mod units;
 
 pub use analyzer::{Analyzer, Term, Terms};
-pub use cleaning::{clean, clean_keeping_title};
-pub use terms::{Analysis, Purpose, TermSettings};
+pub use cleaning::clean_keeping_title;
+pub use terms::{Analysis, Purpose, TermMaker, TermSettings};

@@ -3,8 +3,8 @@
 //! Tantivy turns each query into a phrase, and its snippets assume that neither the starts nor the
 //! ends of tokens go backwards. So of an [`Analyzer`]'s terms the tokenizer gives those that are
 //! the same in any context and hold no other: units and their pairs or, without n-grams, the
-//! shortest words. A token's position is the number of units before it, so a phrase is found
-//! however it is spaced or punctuated.
+//! shortest words. A token's position is the number of units before it, so
+//! [`Tokenizer::query_parser`] finds a phrase however it is spaced or punctuated between its words.
 //!
 //! ```
 //! use cwsrs::tantivy::Tokenizer;
@@ -35,7 +35,6 @@ use ::tantivy::schema::{Field, FieldType};
 use ::tantivy::tokenizer::{self, Token, TokenizerManager};
 
 use super::analyzer::{Analyzer, Terms};
-use super::units::{Unit, each_unit};
 
 /// An analyzer as Tantivy's tokenizer.
 ///
@@ -56,9 +55,10 @@ impl Tokenizer {
         Self { analyzer, for_queries: false, token: Token::default() }
     }
 
-    /// As `QueryParser::for_index`, for an index that has this tokenizer under `name`. Both find a
-    /// phrase. This one asks for [fewer terms](Analyzer::query), so it is faster, and a snippet for
-    /// 北京 does not highlight the 北 of 北方.
+    /// As `QueryParser::for_index`, for an index that has this tokenizer under `name`. It asks for
+    /// [fewer terms](Analyzer::query), so it is faster, 北京首都 finds 北京，首都, a phrase may end in
+    /// a prefix, and a snippet for 北京 does not highlight the 北 of 北方. With n-grams, `for_index`
+    /// finds only a phrase that stands as it was typed.
     pub fn query_parser(
         &self,
         name: &str,
@@ -90,18 +90,15 @@ impl tokenizer::Tokenizer for Tokenizer {
         let every_ngram = self.analyzer.settings.ngrams && !self.for_queries;
         let terms = if every_ngram { self.analyzer.terms(text) } else { self.analyzer.query(text) };
         let terms = terms.unwrap_or_else(|error| panic!("cannot tokenize a text: {error}"));
-        let mut units = Vec::new();
-        each_unit(&terms.analysis.text.codes, |unit, _| units.push(unit));
         self.token.reset();
         let only_ngrams = self.analyzer.settings.ngrams;
-        TokenStream { terms, units, only_ngrams, next: 0, position: 0, token: &mut self.token }
+        TokenStream { terms, only_ngrams, next: 0, position: 0, token: &mut self.token }
     }
 }
 
 /// The tokens of a text.
 pub struct TokenStream<'a> {
     terms: Terms,
-    units: Vec<Unit>,
     only_ngrams: bool,
     /// The index of the next term, and of the first unit that ends after the latest one's start.
     next: usize,
@@ -111,24 +108,21 @@ pub struct TokenStream<'a> {
 
 impl tokenizer::TokenStream for TokenStream<'_> {
     fn advance(&mut self) -> bool {
-        while self.next < self.terms.analysis.terms.len() {
-            let span = self.terms.analysis.terms.get(self.next);
+        while let Some(&term) = self.terms.analysis.terms.get(self.next) {
+            let (span, units) = (term.span(), &self.terms.analysis.units);
             self.next += 1;
-            self.position += self.units[self.position..]
-                .iter()
-                .take_while(|unit| unit.span.end <= span.start)
-                .count();
-            let units = &self.units[self.position..];
-            let own = &units[..units.iter().take_while(|unit| unit.span.start < span.end).count()];
-            let is_ngram = match own {
-                [unit] => unit.span == span,
-                [first, second] => {
-                    (first.span.start..second.span.end) == span && first.pairs_with(second)
-                }
+            self.position +=
+                units[self.position..].iter().take_while(|u| u.span().end <= span.start).count();
+            let units = &units[self.position..];
+            let own = &units[..units.iter().take_while(|u| u.span().start < span.end).count()];
+            let is_spaced = term.characters().len() < span.len();
+            let is_ngram = match *own {
+                [unit] => unit.span() == span,
+                [first, last] => first.up_to(last) == span && (first.pairs_with(last) || is_spaced),
                 _ => false,
             };
             if is_ngram || !self.only_ngrams {
-                let term = self.terms.at(span);
+                let term = self.terms.at(term);
                 term.text.clone_into(&mut self.token.text);
                 (self.token.offset_from, self.token.offset_to) =
                     (term.byte_range.start, term.byte_range.end);
@@ -160,11 +154,12 @@ mod tests {
     use super::*;
     use crate::Segmenter;
 
-    const TEXTS: [&str; 4] = [
+    const TEXTS: [&str; 5] = [
         "中华人民共和国的首都是北京，在北方。",
         "他在上\u{200B}海買了電\n腦和KD-R450濾芯",
         "北方的人民，中华的 Hello  world",
         "world hello 👍🏽",
+        "天津，港口的 Mate 60 有 Wi-Fi 6，计划",
     ];
 
     struct Engine {
@@ -237,6 +232,19 @@ mod tests {
                 assert_eq!(engine.find(query), [found; 2], "{query}");
             }
         }
+    }
+
+    #[test]
+    fn the_query_parser_finds_what_people_type() {
+        let engine = Engine::new(true);
+        for query in
+            ["天津港口", "\"天津 港口\"", "\"天津 港\"*", "\"的 mat\"*", "mate60", "wifi", "計畫"]
+        {
+            assert_eq!(engine.find(query)[0], [4], "{query}");
+        }
+        assert!(
+            engine.highlight(&*engine.queries("wifi")[0], TEXTS[4], 150).contains("<b>Wi-Fi</b>")
+        );
     }
 
     #[test]

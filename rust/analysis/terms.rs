@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::cleaning::{Cleaned, clean, fold_all};
-use super::units::{Kind, Unit, each_unit, kind_of};
+use super::normal::NormalText;
+use super::units::{Unit, UnitKind, each_spaced, find_units, kind_of};
 use crate::error::Result;
 use crate::lexicon::Standing;
 use crate::predict::Predictor;
-use crate::segment::{Filler, Request, Scratch, Segmenter, Spans, StopWords};
+use crate::segment::{Request, Scratch, Segmenter, Spans, StopWords};
+use crate::text::fold::for_matching;
+use crate::text::variants::{Variant, variants};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -23,197 +25,249 @@ pub struct TermSettings {
     stop_words: Option<StopWords>,
 }
 
+/// A stretch of the folded text that gives a term.
+#[derive(Clone, Copy)]
+pub struct TermSpan {
+    start: u32,
+    end: u32,
+    /// Where the term's characters are: there too or, if they are others, after the text.
+    first: u32,
+    len: u32,
+}
+
+impl TermSpan {
+    fn of(span: Range<usize>) -> Self {
+        let (start, end) = (span.start as u32, span.end as u32);
+        Self { start, end, first: start, len: end - start }
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn characters(self) -> Range<usize> {
+        self.first as usize..(self.first + self.len) as usize
+    }
+}
+
 /// A folded text and its terms. The buffers are reused from text to text.
 #[derive(Default)]
 pub struct Analysis {
-    pub text: Cleaned,
+    pub text: NormalText,
     words: Spans,
-    /// Positions in the folded text, in order of start.
-    pub terms: Spans,
+    /// Each has the form that the text does not.
+    variants: Vec<Variant>,
+    pub units: Vec<Unit>,
+    /// In order of start, then of end.
+    pub terms: Vec<TermSpan>,
 }
 
 impl TermSettings {
-    pub fn new(ngrams: bool, stop_words: Vec<Vec<u32>>) -> Self {
-        let cleaned = stop_words.iter().map(|word| {
-            let mut cleaned = Vec::with_capacity(word.len());
-            clean(word, &mut cleaned, drop);
-            cleaned
-        });
-        Self { ngrams, stop_words: (!stop_words.is_empty()).then(|| cleaned.collect()) }
+    pub fn new(ngrams: bool, stop_words: &[Vec<u32>]) -> Self {
+        let normal = stop_words.iter().map(|word| NormalText::of(word).codes);
+        Self { ngrams, stop_words: (!stop_words.is_empty()).then(|| normal.collect()) }
     }
+}
 
-    /// What the segmenter is asked for.
-    pub fn request() -> Request<'static> {
-        Request::terms(true)
-    }
+/// Settings with the segmenter that finds the words.
+#[derive(Clone, Copy)]
+pub struct TermMaker<'a> {
+    pub settings: &'a TermSettings,
+    pub segmenter: &'a Segmenter,
+}
 
-    /// A text is folded before it is cut, so that its variants are cut alike, unless there are
-    /// patterns: those are written for the text as it stands. Call this before and after cutting.
-    #[inline]
-    pub fn fold(segmenter: &Segmenter, is_cut: bool, text: &mut [u32]) {
-        if is_cut == segmenter.has_patterns() {
-            fold_all(text);
-        }
-    }
-
+impl TermMaker<'_> {
     /// Every stage, in order.
-    #[inline]
     pub fn analyze(
-        &self,
-        (segmenter, scratch): (&Segmenter, &mut Scratch),
+        self,
         original: &[u32],
         purpose: Purpose,
-        Analysis { text, words, terms }: &mut Analysis,
+        scratch: &mut Scratch,
+        analysis: &mut Analysis,
     ) -> Result<()> {
-        text.read(original)?;
-        words.clear();
-        Self::fold(segmenter, false, &mut text.codes);
-        if purpose == Purpose::Index || !self.ngrams {
-            segmenter.segment(&text.codes, Self::request(), scratch, words)?;
+        analysis.text.read(original)?;
+        analysis.fold_and_cut(self.segmenter, scratch)?;
+        if analysis.respell() && !self.segmenter.has_patterns() {
+            analysis.fold_and_cut(self.segmenter, scratch)?;
         }
-        Self::fold(segmenter, true, &mut text.codes);
-        self.make_terms(segmenter, purpose, &text.codes, (words, 0..words.len()), terms)
-    }
-
-    /// Replace `terms` by those of a folded text, whose words are the `own` among `words`.
-    #[inline]
-    pub fn make_terms(
-        &self,
-        segmenter: &Segmenter,
-        purpose: Purpose,
-        text: &[u32],
-        (words, own): (&Spans, Range<usize>),
-        terms: &mut Spans,
-    ) -> Result<()> {
-        let (each, ngrams) = (own.clone().map(|index| words.get(index)), 2 * text.len());
-        terms.clear();
-        match (purpose, self.ngrams) {
-            (Purpose::Index, false) => terms.extend_from(words, own)?,
-            (Purpose::Index, true) => terms.fill_with(own.len() + ngrams, |terms| {
-                words_and_ngrams(text, each, segmenter.predictor(), terms)
-            })?,
-            (Purpose::Query, false) => finest_words(text, each, terms)?,
-            (Purpose::Query, true) => {
-                terms.fill_with(text.len(), |terms| required_ngrams(text, terms))?
+        find_units(&analysis.text.codes, &mut analysis.units)?;
+        analysis.terms.clear();
+        analysis.terms.try_reserve(2 * analysis.units.len() + analysis.words.len())?;
+        match (purpose, self.settings.ngrams) {
+            (Purpose::Index, true) => {
+                analysis.add_ngrams();
+                analysis.add_telling_words(self.segmenter.predictor());
+                analysis.add_other_spellings();
+                analysis.add_spaced();
             }
+            (Purpose::Index, false) => {
+                analysis.terms.extend(analysis.words.iter().map(TermSpan::of));
+                analysis.add_spaced();
+            }
+            (Purpose::Query, true) => analysis.add_required_ngrams()?,
+            (Purpose::Query, false) => analysis.terms = analysis.finest_words()?,
         }
-        if let Some(stop_words) = &self.stop_words {
-            terms.retain(|term| !stop_words.contains(&text[term]));
+        let Analysis { text, terms, .. } = analysis;
+        if let Some(stop_words) = &self.settings.stop_words {
+            terms.retain(|term| !stop_words.contains(&text.codes[term.characters()]));
         }
+        // A stable sort merges the few runs that are in order already.
+        terms.sort_by_key(|term| (term.start, term.end));
         Ok(())
     }
 }
 
-/// Each unit, each pair of units and each word, in order of start, then of end.
-///
-/// Most words are a unit or a pair too, and are given once. Two kinds are given twice, because
-/// they say more of a text than other terms do: a word of letters, which unlike a Chinese word has
-/// no characters that count beside it, and a word of two characters that is not an everyday one.
-#[inline]
-fn words_and_ngrams(
-    text: &[u32],
-    words: impl Iterator<Item = Range<usize>>,
-    predictor: &Predictor,
-    terms: &mut Filler,
-) {
-    // Nearly every word is left out here, so the loop below seldom has to guess a branch.
-    let is_character = |code: u32| kind_of(code) == Some(Kind::Character);
-    let knows_everyday_words = predictor.index().has_attested;
-    let mut words = words.filter(|word| match text[word.clone()] {
-        [_] => false,
-        [first, last] if is_character(first) & is_character(last) => {
-            let ids = [first, last].map(|code| predictor.stored.vocabulary.id(code));
-            knows_everyday_words && predictor.index().standing(&ids) != Standing::Attested
+impl Analysis {
+    /// A text is folded before it is cut, so that its variants are cut alike, unless there are
+    /// patterns: those are written for its own case, width and script.
+    fn fold_and_cut(&mut self, segmenter: &Segmenter, scratch: &mut Scratch) -> Result<()> {
+        let fold = |text: &mut [u32]| text.iter_mut().for_each(|code| *code = for_matching(*code));
+        if !segmenter.has_patterns() {
+            fold(&mut self.text.codes);
         }
-        _ => true,
-    });
-    let mut waiting = words.next();
-    each_unit(
-        text,
-        #[inline(always)]
-        |unit, partner| {
-            let pair = partner.map(|next| unit.span.start..next.span.end);
-            if waiting.as_ref().is_none_or(|word| word.start > unit.span.start) {
-                terms.add(unit.span);
-                if let Some(pair) = pair {
-                    terms.add(pair);
-                }
-                return;
-            }
-            let of_characters =
-                partner.is_some_and(|next| [unit.kind, next.kind] == [Kind::Character; 2]);
-            let ngrams = [(Some(unit.span), unit.kind == Kind::Letters), (pair, of_characters)];
-            for (ngram, counts_twice) in
-                ngrams.into_iter().filter_map(|(n, twice)| Some((n?, twice)))
-            {
-                while let Some(word) =
-                    waiting.take_if(|w| (w.start, w.end) <= (ngram.start, ngram.end))
-                {
-                    if word != ngram || counts_twice {
-                        terms.add(word);
-                    }
-                    waiting = words.next();
-                }
-                terms.add(ngram);
-            }
-        },
-    );
-    waiting.into_iter().chain(words).for_each(|word| terms.add(word));
-}
+        self.words.clear();
+        segmenter.segment(&self.text.codes, Request::terms(true), scratch, &mut self.words)?;
+        if segmenter.has_patterns() {
+            fold(&mut self.text.codes);
+        }
+        Ok(())
+    }
 
-/// The pairs of units, and the units that are in none. A character is not paired with letters or
-/// digits here, since many writers put a space between them.
-fn required_ngrams(text: &[u32], terms: &mut Filler) {
-    let is_character = |unit: &Unit| unit.kind == Kind::Character;
-    let mut in_a_pair = false;
-    each_unit(
-        text,
-        #[inline(always)]
-        |unit, partner| {
-            let partner = partner.filter(|next| is_character(&unit) == is_character(next));
+    /// Simplify the phrases such as 計畫, unless a word cuts through one, as in 設計/畫面.
+    /// Returns whether the text has changed.
+    fn respell(&mut self) -> bool {
+        const LONGEST_CROSSING: usize = 8;
+        let Self { text, words, variants: found, .. } = self;
+        let mut has_changed = false;
+        found.clear();
+        found.extend(variants(&text.codes));
+        for Variant { at, code, phrase } in found {
+            let index = |at: usize| words.starts.partition_point(|&start| (start as usize) < at);
+            let near = index(phrase.start.saturating_sub(LONGEST_CROSSING))..index(phrase.end);
+            let crosses = |first: &Range<usize>, second: &Range<usize>| {
+                first.start < second.start && second.start < first.end && first.end < second.end
+            };
+            let mut near = near.map(|index| words.get(index));
+            if !near.any(|word| crosses(&word, phrase) || crosses(phrase, &word)) {
+                std::mem::swap(code, &mut text.codes[*at]);
+                has_changed = true;
+            }
+        }
+        has_changed
+    }
+
+    fn add_ngrams(&mut self) {
+        for (index, &unit) in self.units.iter().enumerate() {
+            self.terms.push(TermSpan::of(unit.span()));
+            if let Some(&next) = self.units.get(index + 1).filter(|&&next| unit.pairs_with(next)) {
+                self.terms.push(TermSpan::of(unit.up_to(next)));
+            }
+        }
+    }
+
+    /// Most words are a unit or a pair too, and are not added. Two kinds are, because they say more
+    /// of a text than other terms do: a word of letters, which unlike a Chinese word has no
+    /// characters that count beside it, and a word of two characters that is not an everyday one.
+    fn add_telling_words(&mut self, predictor: &Predictor) {
+        let Self { text, words, units, terms, .. } = self;
+        let is_character = |code: u32| kind_of(code) == Some(UnitKind::Character);
+        let knows_everyday_words = predictor.index().has_attested;
+        let is_telling = |word: &Range<usize>| match text.codes[word.clone()] {
+            [_] => false,
+            [first, last] if is_character(first) && is_character(last) => {
+                let ids = [first, last].map(|code| predictor.stored.vocabulary.id(code));
+                knows_everyday_words && predictor.index().standing(&ids) != Standing::Attested
+            }
+            _ => match units[units.partition_point(|unit| unit.span().start < word.start)..] {
+                [unit, ..] if unit.span() == *word => unit.kind == UnitKind::Letters,
+                [unit, next, ..] => !(unit.pairs_with(next) && unit.up_to(next) == *word),
+                _ => true,
+            },
+        };
+        terms.extend(words.iter().filter(is_telling).map(TermSpan::of));
+    }
+
+    /// A query may have either form of a variant, so its unit and its pairs come in both.
+    fn add_other_spellings(&mut self) {
+        let Self { text: NormalText { codes, .. }, variants, terms, .. } = self;
+        let len = codes.len();
+        for &Variant { at, code, .. } in variants.iter() {
+            for span in [at.saturating_sub(1)..at + 1, at..at + 1, at..len.min(at + 2)] {
+                let is_character = |&code: &u32| kind_of(code) == Some(UnitKind::Character);
+                if codes[span.clone()].iter().all(is_character) {
+                    let first = codes.len();
+                    codes.extend_from_within(span.clone());
+                    codes[first + at - span.start] = code;
+                    terms.push(TermSpan { first: first as u32, ..TermSpan::of(span) });
+                }
+            }
+        }
+    }
+
+    fn add_spaced(&mut self) {
+        let Self { text: NormalText { codes, .. }, units, terms, .. } = self;
+        let mut typed = Vec::new();
+        each_spaced(codes, units, |units| {
+            let first = codes.len() + typed.len();
+            units.iter().for_each(|unit| typed.extend_from_slice(&codes[unit.span()]));
+            let (first, len) = (first as u32, (codes.len() + typed.len() - first) as u32);
+            terms.push(TermSpan {
+                start: units[0].start,
+                end: units[units.len() - 1].end,
+                first,
+                len,
+            });
+        });
+        codes.append(&mut typed);
+    }
+
+    /// The pairs of units, and the units that are in none. Characters pair only inside a word, so
+    /// that a document may have the words apart or in another order.
+    fn add_required_ngrams(&mut self) -> Result<()> {
+        let words = self.finest_words()?;
+        let starts_a_word = |at: u32| words.binary_search_by_key(&at, |word| word.start).is_ok();
+        let is_character = |unit: Unit| unit.kind == UnitKind::Character;
+        let mut in_a_pair = false;
+        for (index, &unit) in self.units.iter().enumerate() {
+            let partner = self.units.get(index + 1).filter(|&&next| {
+                unit.pairs_with(next)
+                    && is_character(unit) == is_character(next)
+                    && !(is_character(next) && starts_a_word(next.start))
+            });
             match partner {
-                Some(next) => terms.add(unit.span.start..next.span.end),
-                None if !in_a_pair => terms.add(unit.span),
+                Some(&next) => self.terms.push(TermSpan::of(unit.up_to(next))),
+                None if !in_a_pair => self.terms.push(TermSpan::of(unit.span())),
                 None => {}
             }
             in_a_pair = partner.is_some();
-        },
-    );
-}
-
-/// The shortest words that make up the text. A document has those whether it has the longer words
-/// as tokens or not.
-fn finest_words(
-    text: &[u32],
-    words: impl DoubleEndedIterator<Item = Range<usize>>,
-    terms: &mut Spans,
-) -> Result<()> {
-    // From each position, the end of the shortest word after which the rest can be made up too.
-    // Whitespace and punctuation need no word.
-    const NONE: u32 = u32::MAX;
-    let mut next = Vec::new();
-    next.try_reserve_exact(text.len() + 1)?;
-    next.resize(text.len(), NONE);
-    next.push(0);
-    let mut words = words.rev().peekable();
-    for at in (0..text.len()).rev() {
-        while let Some(word) = words.next_if(|word| word.start == at) {
-            if next[word.end] != NONE {
-                next[at] = word.end as u32;
-            }
         }
-        if kind_of(text[at]).is_none() && next[at + 1] != NONE {
-            next[at] = at as u32 + 1;
-        }
+        Ok(())
     }
-    terms.fill_with(text.len(), |terms| {
-        let mut at = 0;
-        while at < text.len() {
-            let word = at..next[at] as usize;
-            at = word.end;
-            if word.len() > 1 || kind_of(text[word.start]).is_some() {
-                terms.add(word);
+
+    /// The shortest words that make up the text. A document has those whether it has the longer
+    /// words as tokens or not.
+    fn finest_words(&self) -> Result<Vec<TermSpan>> {
+        // From each position, the end of the shortest word after which the rest can be made up too.
+        // Whitespace and punctuation need no word.
+        const NONE: u32 = u32::MAX;
+        let (text, mut next) = (&self.text.codes, Vec::new());
+        next.try_reserve_exact(text.len() + 1)?;
+        next.resize(text.len(), NONE);
+        next.push(0);
+        let mut words = (0..self.words.len()).rev().map(|index| self.words.get(index)).peekable();
+        for at in (0..text.len()).rev() {
+            while let Some(word) = words.next_if(|word| word.start == at) {
+                if next[word.end] != NONE {
+                    next[at] = word.end as u32;
+                }
+            }
+            if kind_of(text[at]).is_none() && next[at + 1] != NONE {
+                next[at] = at as u32 + 1;
             }
         }
-    })
+        let step = |at: usize| (at < text.len()).then(|| at..next[at] as usize);
+        let steps = std::iter::successors(step(0), |word| step(word.end));
+        let words = steps.filter(|word| word.len() > 1 || kind_of(text[word.start]).is_some());
+        Ok(words.map(TermSpan::of).collect())
+    }
 }

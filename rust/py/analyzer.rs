@@ -1,4 +1,4 @@
-//! The analyzer as Python sees it.
+//! The analyzer, and sentences, as Python sees them.
 
 use std::cell::Cell;
 
@@ -10,71 +10,108 @@ use super::buffers::{Call, Kept};
 use super::engine::Engine;
 use super::host::pipeline;
 use super::lists::{Item, Lists};
-use super::stop_words;
 use super::words::Cut;
-use crate::analysis::{Analysis, Purpose, TermSettings, clean};
-use crate::batch::columns::{Rows, segment_column};
-use crate::segment::Spans;
+use super::{stop_words, strings};
+use crate::analysis::{Analysis, Purpose, TermMaker, TermSettings};
+use crate::batch::columns::Rows;
+use crate::error::Result;
+use crate::segment::{Scratch, Spans};
 
 /// Each call uses the words that the engine has by then. `cwsrs.Analyzer` is a subclass, since
 /// a call that went through Python would take a twentieth longer on a title.
-#[pyclass(frozen, subclass, module = "cwsrs._core")]
-pub struct Analyzer {
+#[pyclass(frozen, subclass, module = "cwsrs._core", name = "Analyzer")]
+pub struct PyAnalyzer {
     engine: Py<Engine>,
     settings: TermSettings,
 }
 
-/// A text's analysis, and where each term is in the text as it was given.
-type Terms = (Analysis, Spans);
+/// A text's analysis, as lists are made from it.
+#[derive(Default)]
+struct TermSpans {
+    analysis: Analysis,
+    characters: Spans,
+    origins: Spans,
+}
 
-impl Analyzer {
+impl TermSpans {
+    fn find(
+        &mut self,
+        maker: TermMaker,
+        text: &[u32],
+        purpose: Purpose,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        maker.analyze(text, purpose, scratch, &mut self.analysis)?;
+        let terms = &self.analysis.terms;
+        self.characters.fill_with(terms.len(), |spans| {
+            terms.iter().for_each(|term| spans.add(term.characters()))
+        })
+    }
+}
+
+impl PyAnalyzer {
     /// Analyze `text` in this thread's buffers, and list its terms.
-    #[inline]
     fn call<'py>(
         &self,
         text: &Bound<'py, PyString>,
         purpose: Purpose,
-        as_tokens: bool,
+        item: Item,
     ) -> PyResult<Bound<'py, PyList>> {
-        thread_local!(static KEPT: Kept<Terms> = const { Cell::new(None) });
+        thread_local!(static KEPT: Kept<TermSpans> = const { Cell::new(None) });
         let (py, state) = (text.py(), self.engine.get().state(text.py()));
-        let work = |Call { codes, scratch, result: (analysis, _) }: &mut Call<Terms>| {
-            self.settings.analyze((&state.segmenter, scratch), codes, purpose, analysis)
+        let maker = TermMaker { settings: &self.settings, segmenter: &state.segmenter };
+        let work = |Call { codes, scratch, result }: &mut Call<TermSpans>| {
+            result.find(maker, codes, purpose, scratch)
         };
-        Call::run(&KEPT, text, work, |Call { result: (analysis, origins), .. }| {
-            let Analysis { text, terms, .. } = &*analysis;
-            if as_tokens {
+        Call::run(&KEPT, text, work, |Call { result, .. }| {
+            let TermSpans { analysis: Analysis { text, terms, .. }, characters, origins } = result;
+            if item != Item::Word {
                 origins.clear();
-                terms.iter().for_each(|term| origins.push(text.origin(term), None));
+                terms.iter().for_each(|term| origins.push(text.origin(term.span()), None));
             }
-            let item = if as_tokens { Item::Token { tagged: false } } else { Item::Word };
             let lists = Lists { offsets: Some(origins), ..Lists::of(item, &[]) };
-            lists.make(&Cut { py, codes: &text.codes, tokens: terms })
+            lists.make(&Cut { py, codes: &text.codes, tokens: characters })
         })
     }
 }
 
 #[pymethods]
-impl Analyzer {
+impl PyAnalyzer {
     #[new]
     fn new(engine: Py<Engine>, stop_words: &Bound<PyAny>, ngrams: bool) -> PyResult<Self> {
-        let words = stop_words::each(stop_words)?;
-        Ok(Self { engine, settings: TermSettings::new(ngrams, words) })
+        Ok(Self { engine, settings: TermSettings::new(ngrams, &stop_words::each(stop_words)?) })
     }
 
     /// The terms of a document, or of a query that is ranked.
     fn __call__<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        self.call(text, Purpose::Index, false)
+        self.call(text, Purpose::Index, Item::Word)
     }
 
     /// The terms that a matching document must have, for engines that require them all.
     fn query<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        self.call(text, Purpose::Query, false)
+        self.call(text, Purpose::Query, Item::Word)
     }
 
     /// The terms, each with the offsets of what it was made from. Starts never go backwards.
     fn tokens<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        self.call(text, Purpose::Index, true)
+        self.call(text, Purpose::Index, Item::Token { tagged: false })
+    }
+
+    /// The start and end of each stretch of `text` that has words of `query`, in order.
+    fn highlight(
+        &self,
+        text: &Bound<PyString>,
+        query: &Bound<PyString>,
+    ) -> PyResult<Vec<(usize, usize)>> {
+        thread_local!(static KEPT: Kept<Vec<(usize, usize)>> = const { Cell::new(None) });
+        let (state, query) = (self.engine.get().state(text.py()), strings::code_points(query)?);
+        let maker = TermMaker { settings: &self.settings, segmenter: &state.segmenter };
+        let work = |Call { codes, scratch, result }: &mut Call<Vec<_>>| {
+            let ranges = maker.highlight(codes, &query, scratch)?;
+            *result = ranges.into_iter().map(|range| (range.start, range.end)).collect();
+            Ok(())
+        };
+        Call::run(&KEPT, text, work, |call| Ok(std::mem::take(&mut call.result)))
     }
 
     fn _batch<'py>(
@@ -83,28 +120,39 @@ impl Analyzer {
         threads: Option<i64>,
     ) -> PyResult<Bound<'py, PyList>> {
         let py = texts.py();
-        let (segmenter, results) = (&self.engine.get().state(py).segmenter, PyList::empty(py));
-        let load = |rows: Rows| {
-            let mut rows = rows.map_texts(|text, cleaned| clean(text, cleaned, drop))?;
-            TermSettings::fold(segmenter, false, &mut rows.codes);
-            Ok(rows)
-        };
-        let finish = |mut rows: Rows| {
-            TermSettings::fold(segmenter, true, &mut rows.codes);
-            let (mut terms, mut ends) = (Spans::default(), Vec::with_capacity(rows.len()));
-            let mut own = Spans::default();
-            for row in 0..rows.len() {
-                let (text, words) = (rows.text(row), (&rows.tokens, rows.tokens_of(row)));
-                self.settings.make_terms(segmenter, Purpose::Index, text, words, &mut own)?;
-                terms.append(&own, 0)?;
-                ends.push(terms.len());
+        let (state, results) = (self.engine.get().state(py), PyList::empty(py));
+        let maker = TermMaker { settings: &self.settings, segmenter: &state.segmenter };
+        let work = |texts: Rows| -> Result<Rows> {
+            let (mut rows, mut own) = (Rows::default(), TermSpans::default());
+            for (row, &null) in texts.nulls.iter().enumerate() {
+                Scratch::with(|scratch| own.find(maker, texts.text(row), Purpose::Index, scratch))?;
+                rows.codes.try_reserve(own.analysis.text.codes.len())?;
+                rows.codes.extend_from_slice(&own.analysis.text.codes);
+                rows.end_row(null);
+                rows.tokens.append(&own.characters, 0)?;
+                rows.token_ends.push(rows.tokens.len());
             }
-            (rows.tokens, rows.token_ends) = (terms, ends);
             Ok(rows)
         };
-        let deliver = &mut |rows| Ok(Lists::of(Item::Word, &[]).append_rows(rows, &results)?);
-        let (task, next) = ((segmenter, TermSettings::request()), &mut jobs(texts, 0, usize::MAX));
-        segment_column(pipeline(py, threads)?, task, next, &load, &finish, deliver)?;
+        let deliver =
+            |rows: Result<_>| Ok(Lists::of(Item::Word, &[]).append_rows(rows?, &results)?);
+        pipeline(py, threads)?.run(jobs(texts, 0, usize::MAX), work, deliver)?;
         Ok(results)
     }
+}
+
+/// The sentences of `text`, with their offsets. Joined, they are `text`.
+///
+/// One ends after a line or a stop, and keeps its closing quotation marks and the whitespace after it.
+#[pyfunction]
+pub fn sentences<'py>(text: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
+    thread_local!(static KEPT: Kept<Spans> = const { Cell::new(None) });
+    let work = |Call { codes, result, .. }: &mut Call<Spans>| {
+        result.clear();
+        crate::text::sentences::sentences(codes).for_each(|span| result.push(span, None));
+        Ok(())
+    };
+    Call::run(&KEPT, text, work, |Call { codes, result: tokens, .. }| {
+        Lists::of(Item::Token { tagged: false }, &[]).make(&Cut { py: text.py(), codes, tokens })
+    })
 }

@@ -31,9 +31,10 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("MAX_USER_WORD", crate::segment::MAX_USER_WORD)?;
     module.add_class::<model::Model>()?;
     module.add_class::<engine::Engine>()?;
-    module.add_class::<analyzer::Analyzer>()?;
+    module.add_class::<analyzer::PyAnalyzer>()?;
     module.add_class::<keywords::Extractor>()?;
     module.add_class::<stream::Decoder>()?;
+    module.add_function(wrap_pyfunction!(analyzer::sentences, module)?)?;
     module.add_function(wrap_pyfunction!(stop_words::stop_set, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::listed_words, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::pairs, module)?)?;

@@ -23,7 +23,7 @@ mod worker;
 pub use pieces::{LONG_TEXT, OwnedPiece};
 pub use request::{Inner, Request};
 pub use segmenter::Segmenter;
-pub use spans::{Filler, Spans};
+pub use spans::Spans;
 pub use stages::Scratch;
 pub use stop_words::StopWords;
 pub use user_words::{MAX_USER_WORD, Rule, UserWord};

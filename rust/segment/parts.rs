@@ -8,6 +8,8 @@
 //! | At punctuation, except inside a number | `KD-R450` | `KD`, `R450` |
 //! | Between letters and digits | `R450` | `R`, `450` |
 //! | Before the capital of a further word | `SpringBoot` | `Spring`, `Boot` |
+//!
+//! A word with a hyphen is a part too where a number follows it, as `Wi-Fi` is of `Wi-Fi6`.
 
 use std::ops::Range;
 
@@ -63,6 +65,9 @@ impl Divider<'_> {
         loop {
             has_han |= traits[at - 1].kind() == Traits::HAN;
             let first = if at == self.token.end { 0 } else { self.step_that_divides(at) };
+            if first == 2 && starts[0] < starts[1] && self.is_a_word(starts[0]..at) {
+                visit(starts[0]..at);
+            }
             // The steps from `first` on end their parts here. A later one's starts no earlier.
             let mut done = if at == self.token.end { self.token.start } else { usize::MAX };
             for (step, start) in starts.iter_mut().enumerate() {
@@ -101,6 +106,13 @@ impl Divider<'_> {
         } else {
             Self::STEPS
         }
+    }
+
+    /// Whether it is letters and hyphens. One letter after the last, as in KD-R450, is the number's.
+    fn is_a_word(&self, part: Range<usize>) -> bool {
+        let is_letter = |at: usize| self.marks.traits()[at].is_letter();
+        [part.start, part.end - 2].into_iter().all(is_letter)
+            && part.rev().all(|at| is_letter(at) || narrow(self.text[at]) == u32::from('-'))
     }
 
     /// Whether the sign at `at` is a point or a comma between digits.

@@ -6,6 +6,7 @@ use super::user_words::{MAX_USER_WORD, UserSearch, UserWords};
 use crate::rules::{Gap, Marks, scan};
 use crate::text::Traits;
 use crate::text::class::is_han;
+use crate::text::sentences::is_stop;
 
 /// A text of more characters than this is divided, into pieces of about half as many or more.
 pub const LONG_TEXT: usize = 8192;
@@ -50,7 +51,7 @@ fn is_among(code: u32, marks: &str) -> bool {
 /// after a sentence, after a pause, and between Han characters.
 const PLACES: [fn(u32, u32) -> bool; 4] = [
     |before, after| before == u32::from('\n') && !Traits::of(after).is_space(),
-    |before, after| is_among(before, "。！？") && is_han(after),
+    |before, after| is_stop(before) && is_han(after),
     |before, after| {
         is_among(before, "，、；") && is_han(after)
             || Traits::of(before).is_space() && !Traits::of(after).is_space()

@@ -77,17 +77,6 @@ impl Spans {
         Ok(())
     }
 
-    /// Append some of the tokens of `other`.
-    #[inline]
-    pub fn extend_from(&mut self, other: &Self, indices: Range<usize>) -> Result<()> {
-        self.starts.try_reserve(indices.len())?;
-        self.ends.try_reserve(indices.len())?;
-        self.starts.extend_from_slice(&other.starts[indices.clone()]);
-        self.ends.extend_from_slice(&other.ends[indices.clone()]);
-        self.tags.extend_from_slice(other.tags.get(indices).unwrap_or_default());
-        Ok(())
-    }
-
     /// Make the starts those of tokens that tile a text.
     #[inline]
     pub fn tile(&mut self) {

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use crate::text::keys::key_of;
+use crate::text::variants::RESPELLINGS;
 
 /// The stop list of every call. It matches a word in any case, width or script.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,12 @@ impl StopWords {
 
 impl<Codes: AsRef<[u32]>> FromIterator<Codes> for StopWords {
     fn from_iter<Words: IntoIterator<Item = Codes>>(words: Words) -> Self {
-        Self(words.into_iter().map(|word| key_of(word.as_ref())).collect())
+        let mut keys: HashSet<_> = words.into_iter().map(|word| key_of(word.as_ref())).collect();
+        for forms in RESPELLINGS.iter().map(|each| [key_of(&each.old), key_of(&each.new)]) {
+            if forms.iter().any(|form| keys.contains(form)) {
+                keys.extend(forms);
+            }
+        }
+        Self(keys)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::class::{Class, class, is_han, is_space, narrow};
+use super::class::{Class, class, is_space, narrow};
 use super::code_points::character;
 
 /// The Han character that a radical or a compatibility ideograph stands for; otherwise itself.
@@ -19,10 +19,14 @@ pub fn look_alike(code: u32) -> u32 {
 
 #[cold]
 fn unified(own: char) -> char {
-    let normal = own.nfkc().next().filter(|&normal| normal != own);
-    // Most supplementary radicals have no normal form, and Unicode lists them as confusables only.
-    let confusable = || unicode_security::skeleton(own.encode_utf8(&mut [0; 4])).next();
-    normal.or_else(confusable).filter(|&other| is_han(other.into())).unwrap_or(own)
+    /// The supplementary radicals from U+2E80 on, by Unicode's Equivalent_Unified_Ideograph. The
+    /// others have a normal form, which Unicode never changes.
+    const SUPPLEMENT: &str = "\
+        ⺀厂乛乚乙亻冂𠘨刀刂卜㔾小小兀尣尢𡯂巳幺彑𫜹忄心扌攵⺚旡日月歺母民氵氺灬爫爫丬牛\
+        犭王𤴔目示礻𥫗糹纟罓罒㓁冗𦉫羊𦍌𦍋耂肀聿肉𦥑艹艹艹虎衤覀西见角𧢲讠贝𧾷车辶辶辶邑\
+        钅長镸长门𨸏阝雨青韦页风飞食𩙿飠饣𩠐马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟";
+    let listed = SUPPLEMENT.chars().nth(own as usize - 0x2E80);
+    listed.or_else(|| own.nfkc().next()).unwrap_or(own)
 }
 
 /// The form under which every model looks a character up: full-width forms become ASCII, every
@@ -93,8 +97,8 @@ mod tests {
     #[test]
     fn radicals_and_compatibility_ideographs_are_the_characters_that_they_look_like() {
         assert_eq!(
-            folded("⼀⽂⾞\u{F9DD}\u{2F800}⻄⻅⻓⻋⻔⻢⺠文", look_alike),
-            "一文車利丽西见长车门马民文"
+            folded("⼀⽂⾞\u{F9DD}\u{2F800}⻄⻅⻓⻋⻔⻢⺠⻑文", look_alike),
+            "一文車利丽西见长车门马民長文"
         );
     }
 

@@ -5,7 +5,9 @@ mod code_points;
 mod decode;
 pub mod fold;
 pub mod keys;
+pub mod sentences;
 mod traits;
+pub mod variants;
 pub mod vocabulary;
 
 pub use code_points::{character, check_length, code_points, decode_utf8};
