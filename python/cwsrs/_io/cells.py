@@ -35,7 +35,7 @@ _ROLES = {
     "word": r"(.* )?(key ?)?(word|term|token|phrase)s?|entry|entity|[术術短片][语語]|[实實][体體]"
     r"|([单單分新热熱]|[关關][键鍵]|主[题題]|敏感|搜索|自定[义義])?[词詞][语語汇彙条條组組]?",
     "name": r"(.* )?(name|title)( .*)?|text|.{0,4}名[称稱]|名字|[姓品]名|[标標][题題]",
-    "other": r"(.* )?(id|code)|index|no|rank|sku|unnamed.*|pinyin|notes?|remarks?|comments?"
+    "other": r"(.* )?(id|code)|index|no|rank|sku|unnamed.*|pinyin.*|notes?|remarks?|comments?"
     r"|desc(ription)?|definition|[序编編][号號]|.{0,4}[代编編][码碼]|排名|拼音|[备備][注註]|[说說]明|[释釋][义義]",
 }
 

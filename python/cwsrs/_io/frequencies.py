@@ -15,20 +15,22 @@ from .tables import Table
 _DOCUMENTS = re.compile(r"\W*#\s*documents\W*(\d[\d,]{0,17})\W*", re.IGNORECASE)
 # No corpus gives a higher IDF, so whole numbers above it are counts even if written as 1200.0.
 _HIGHEST_IDF = 40
+_ROLES = {"idf": "idf", "documents": "count", "count": "count", "weight": None}
 
 
-def _value_column(table: Table, words: int, width: int) -> int:
-    """The column that the header names, or else the only one of numbers besides an index."""
-    for role in ("idf", "documents", "count", "weight"):
-        if role in table.roles:
-            return table.roles.index(role)
+def _value_column(table: Table, words: int, width: int) -> tuple[int, str | None]:
+    """The column that the header names and what that says, or else the only one of numbers."""
+    for role, meaning in _ROLES.items():
+        for column in table.columns:
+            if column.role == role:
+                return column.at, meaning
     # Between spaces, a word of several parts moves what follows it.
     rows = [table.cells(row, words, width) for row in table.sample[:1]]
     numbers = [at for cells in rows for at, cell in enumerate(cells) if kind(cell) == "N"]
     after = [at for at in numbers if at > words]
     if len(after) > 1:
         raise table.error(table.sample[0], "several numbers; name one `count` or `idf` in a header")
-    return (after or [at for at in numbers if at < words][-1:] or [words + 1])[0]
+    return (after or [at for at in numbers if at < words][-1:] or [words + 1])[0], None
 
 
 def _has_decimal_commas(table: Table, cells: list[str], role: str | None) -> bool:
@@ -57,20 +59,19 @@ def read_frequencies(
         if stated := _DOCUMENTS.fullmatch(line[:100]):
             texts[at], documents = "", int(stated[1].replace(",", ""))
     table = Table(texts, path)
-    words, width = table.word_column(spaced_too=True), max(table.width, 2)
-    column = _value_column(table, words, width)
-    role = table.roles[column] if column < len(table.roles) else None
-    role = {"idf": "idf", "documents": "count", "count": "count"}.get(role or "")
+    # `uniq -c` writes the count first.
+    counts_first = [column.holds("N") for column in table.columns[:2]] == [True, False]
+    words = (
+        1 if counts_first and table.separator == " " and not table.names else table.word_column()
+    )
+    width = max(table.width, 2)
+    column, role = _value_column(table, words, width)
     found = []
     for row in table.rows():
         cells = table.cells(row, words, width)
         number = "".join(cells[column : column + 1])
-        if (
-            " " in number
-            or not number[-1:].isdecimal()
-            or any(cells[width:])
-            or len(cells) <= words
-        ):
+        is_number = number[-1:].isdecimal() and " " not in number
+        if not is_number or len(cells) <= words or any(cells[width:]):
             raise table.error(row, "expected a word and a number")
         found.append((row.start, cells[words], number))
     decimal_commas = _has_decimal_commas(table, [number for _, _, number in found], role)

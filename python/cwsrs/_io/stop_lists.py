@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 
 from .cells import has_han, unquoted
+from .columns import recurs
 from .errors import StrPath, bad_line
-from .tables import Table, recurs
+from .tables import Table
 
 _BETWEEN_WORDS = re.compile(r"[\s,;，；、]+")
 
@@ -26,7 +27,7 @@ def parse_stop_words(lines: Iterable[str], name: StrPath) -> frozenset[str]:
     table = Table(lines, name)
     if table.is_json:
         return frozenset(_from_json("\n".join(table.lines), name))
-    labelled = any(table.holds(at, "NK") or recurs(c) for at, c in enumerate(table.columns))
+    labelled = any(column.holds("NK") or recurs(column.cells) for column in table.columns)
     is_run = len(table.sample) == 1 and len(table.columns) > 2
     has_column = table.names or (not is_run and (labelled or table.separator == "\t"))
     at = table.word_column() if has_column and len(table.columns) > 1 else None
