@@ -13,7 +13,9 @@ with atheris.instrument_imports(include=["cwsrs"]):
     import cwsrs
     from cwsrs._io import models, reading
     from cwsrs._io.tables import Table
-    from cwsrs.cli.segmenting import Run
+    from cwsrs.cli import options
+    from cwsrs.cli.segmenting import Column, Run, Words
+    from cwsrs.extraction import extractor
     from cwsrs.formats import READERS, read_corpus
     from cwsrs.training.embeddings import Embeddings
 
@@ -67,7 +69,8 @@ def frequencies(path):
 
 
 def table(path, kind):
-    Run(SEGMENTER, [str(path)], os.devnull, "utf-8", " ", 1, True).tables("a", "b", kind)
+    for words in Words("tag", " ", search=True), Words("cut", "; ", keywords=(extractor(), 3)):
+        Run(SEGMENTER, words, [str(path)], os.devnull, "utf-8", 1).write(Column("a", "b", kind))
 
 
 PARSERS = [
@@ -78,10 +81,7 @@ PARSERS = [
     reading.read_stop_words,
     rows,
     frequencies,
-    *(
-        lambda path, kind=kind: table(path, kind)
-        for kind in ("csv", "tsv", "tsv-unquoted", "jsonl")
-    ),
+    *(lambda path, kind=kind: table(path, kind) for kind in options.Table),
 ]
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::huge::HUGE_TEXT;
+use super::keywords::{KeywordFinder, KeywordTask};
 use crate::error::Result;
 use crate::segment::{Request, Scratch, Segmenter, Spans};
 use crate::text::decode_utf8;
@@ -28,6 +29,11 @@ impl<'a> Word<'a> {
     pub fn byte_range(&self, text: &str) -> Range<usize> {
         let start = text.len() - self.rest.len();
         start..start + self.len
+    }
+
+    /// The word and all that follows it.
+    pub fn onwards(&self) -> &'a str {
+        self.rest
     }
 
     pub fn next_character(&self) -> Option<char> {
@@ -65,6 +71,7 @@ pub struct Cutter<'a> {
     codes: Vec<u32>,
     offsets: Vec<u32>,
     tokens: Spans,
+    keywords: Option<KeywordFinder<'a>>,
 }
 
 impl<'a> Cutter<'a> {
@@ -74,7 +81,17 @@ impl<'a> Cutter<'a> {
         scratch: &'a mut Scratch,
     ) -> Self {
         let (codes, offsets, tokens) = Default::default();
-        Self { segmenter, request, streaming, scratch, codes, offsets, tokens }
+        Self { segmenter, request, streaming, scratch, codes, offsets, tokens, keywords: None }
+    }
+
+    /// With a task, a text's words are its keywords, which are cleaned and have no spans.
+    pub fn with_keywords(self, task: Option<KeywordTask<'a>>) -> Self {
+        Self { keywords: task.map(KeywordFinder::new), ..self }
+    }
+
+    /// Whether each word is a part of the text that was cut.
+    pub fn gives_parts(&self) -> bool {
+        self.keywords.is_none()
     }
 
     /// Append part of the input to `out`. If it is huge, it is written as it goes.
@@ -97,6 +114,12 @@ impl<'a> Cutter<'a> {
         out: &mut Vec<u8>,
         mut write: impl FnMut(Word, &mut Vec<u8>),
     ) -> Result<()> {
+        if let Some(keywords) = &mut self.keywords {
+            decode_utf8(text, &mut self.codes, &mut self.offsets)?;
+            return keywords.find(self.segmenter, self.scratch, &self.codes, |rest| {
+                write(Word { rest, len: rest.len(), span: 0..0, tag: None }, out)
+            });
+        }
         if let Some(streaming) = self.streaming.as_ref().filter(|_| text.len() > HUGE_TEXT) {
             return stream(streaming, text, out, &mut write);
         }

@@ -3,6 +3,7 @@
 pub mod columns;
 pub mod cutter;
 mod huge;
+pub mod keywords;
 mod pipeline;
 mod pool;
 pub mod render;

@@ -1,4 +1,4 @@
-//! The formats in which `cwsrs segment` writes lines of text.
+//! The formats in which the commands write lines of text.
 
 use super::cutter::{Cutter, Word};
 use super::stream::Format;

@@ -1,9 +1,10 @@
-//! `cwsrs segment`: blocks of a file in, the bytes of some format out.
+//! The commands: blocks of a file in, the bytes of some format out.
 
 use std::cell::RefCell;
 
 use super::cutter::{Cutter, Streaming};
 use super::huge::{HUGE_TEXT, segment_huge};
+use super::keywords::KeywordTask;
 use super::pipeline::{Host, Next, Pipeline};
 use crate::error::{Error, Result};
 use crate::segment::{Request, Scratch, Segmenter};
@@ -40,6 +41,7 @@ pub trait Format: Sync {
 pub fn segment_blocks(
     pipeline: Pipeline<impl Host>,
     (segmenter, request): (&Segmenter, Request),
+    keywords: Option<KeywordTask>,
     format: &dyn Format,
     next: &mut dyn FnMut() -> Result<Next<Block>>,
     write: &mut dyn FnMut(&[u8]) -> Result<()>,
@@ -50,7 +52,8 @@ pub fn segment_blocks(
             .map_err(|_| Error::Input("a block is not UTF-8".into()))?;
         let mut out = Vec::with_capacity(text.len().min(HUGE_BLOCK) * 5 / 2);
         Scratch::with(|scratch| {
-            let mut cutter = Cutter::new((segmenter, request), streaming, scratch);
+            let mut cutter =
+                Cutter::new((segmenter, request), streaming, scratch).with_keywords(keywords);
             format.write(text, block.first_line, &mut cutter, &mut out)
         })?;
         Ok(out)

@@ -20,7 +20,7 @@ use crate::segment::Scratch;
 
 /// Each call is given an engine, and uses the words that it has by then.
 #[pyclass(frozen, module = "cwsrs._core")]
-pub struct Extractor(keywords::Extractor);
+pub struct Extractor(pub keywords::Extractor);
 
 /// Frequencies: the number of documents, or `None` if the values are IDF, and the values.
 type Table = (Option<u64>, Vec<(String, f64)>);

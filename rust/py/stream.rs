@@ -1,4 +1,4 @@
-//! Text files: decoding them, and the pipeline behind `cwsrs segment`.
+//! Text files: decoding them, and the pipeline behind the commands.
 
 use std::num::NonZero;
 
@@ -6,12 +6,15 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyDict, PyIterator};
 
+use super::keywords::Extractor;
+use crate::analysis::keywords::Order;
+use crate::batch::keywords::KeywordTask;
 use crate::batch::render::{Conllu, Delimited, JsonLines};
 use crate::batch::stream::{Block, Format, segment_blocks};
 use crate::batch::tables::{DelimitedTable, Dialect, JsonTable, RowSplitter};
 use crate::batch::{Next, Pipeline};
 use crate::error::{Error, Result};
-use crate::segment::{Request, Segmenter};
+use crate::segment::{Inner, Request, Segmenter};
 use crate::text;
 
 #[pyclass(module = "cwsrs._core")]
@@ -103,6 +106,16 @@ pub fn segment(
 ) -> Result<()> {
     let write =
         &mut |bytes: &[u8]| Ok(write.call1((PyBytes::new(write.py(), bytes),)).map(drop)?);
+    let chosen: Option<(Py<Extractor>, usize)> = layout.get("keywords")?;
+    let stop_lists = task.1.stop_words.as_slice();
+    let keywords = chosen.as_ref().map(|(extractor, top)| KeywordTask {
+        extractor: &extractor.get().0,
+        order: Order { top: *top, tagged: false, stop_lists },
+    });
+    let mut task = task;
+    if layout.get("search")? {
+        task.1.inner = Inner::InTokens;
+    }
     let outcome = layout.with_format(task.0.tags(), |format, dialect| {
         let mut rows = RowSplitter::new(dialect, first_line);
         let next = &mut || {
@@ -115,7 +128,7 @@ pub fn segment(
             }
             Ok(rows.finish().map_or(Next::End, Block::into_job))
         };
-        segment_blocks(pipeline, task, format, next, write)
+        segment_blocks(pipeline, task, keywords, format, next, write)
     });
     outcome.map_err(|error| match error {
         Error::Line { .. } => Error::Input(format!("{name}, {error}")),

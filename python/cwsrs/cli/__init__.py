@@ -1,6 +1,7 @@
 """The `cwsrs` command."""
 
 import sys
+from importlib import import_module
 
 from .._core import Error
 from .._io.errors import OptionError
@@ -9,11 +10,10 @@ from .arguments import call, read_quickly
 
 
 def _run(arguments: list[str]) -> None:
-    if arguments[:1] == ["segment"]:
-        from .segment import segment
-
-        if (values := read_quickly(segment, arguments[1:])) is not None:
-            return call(segment, values)
+    if arguments and (name := arguments[0]) in ("segment", "entities", "keywords"):
+        command = getattr(import_module(f".{name}", __name__), name)
+        if (values := read_quickly(command, arguments[1:])) is not None:
+            return call(command, values)
     from .app import app
 
     # Given the arguments, Typer leaves them as they are on Windows too.

@@ -9,6 +9,7 @@ import typer
 from .._core import __version__
 from .arguments import Argument, Command, Option, call
 from .convert import convert
+from .entities import entities
 from .evaluate import evaluate
 from .info import info
 from .keywords import keywords
@@ -50,7 +51,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (segment, keywords, train, pretrain, nearest, info, evaluate, convert):
+for command in (segment, entities, keywords, train, pretrain, nearest, info, evaluate, convert):
     app.command()(for_typer(command))
 
 

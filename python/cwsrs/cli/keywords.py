@@ -1,19 +1,21 @@
 """`cwsrs keywords`."""
 
 import json
-import os
 from collections.abc import Iterator
 from itertools import tee
 from typing import Annotated
 
+from .._core import Error
 from .._io import batches, models
 from .._io.reading import STANDARD_STREAM, display_name, read_stop_words
 from .._io.reading import lines as read_lines
-from .._io.writing import check_not_input, open_output
+from .._io.writing import open_output
+from ..extraction import STOP_WORDS, checked_tags, checked_top, extractor
 from ..frequencies import Frequencies
 from ..segmenter import Segmenter
 from . import options
-from .arguments import Argument, Option, argument_text
+from .arguments import Option, argument_text
+from .segmenting import Run, Words, check_files, chosen_column
 
 Keywords = list[tuple[str, float]]
 
@@ -31,10 +33,6 @@ def _as_json(file: str, found: Keywords) -> str:
     return json.dumps({"file": file, "keywords": scored}, ensure_ascii=False) + "\n"
 
 
-def _as_line(_: str, found: Keywords) -> str:
-    return "\t".join(keyword for keyword, _ in found) + "\n"
-
-
 def _as_rows(_: str, found: Keywords) -> str:
     return "".join(f"{keyword}\t{score:.4f}\n" for keyword, score in found)
 
@@ -46,17 +44,14 @@ def _as_rows_with_file(file: str, found: Keywords) -> str:
 
 
 def keywords(
-    files: Annotated[
-        list[str] | None,
-        Argument(metavar="[FILE]...", help="Text, or gzipped text. Default: standard input."),
-    ] = None,
+    files: options.Texts = None,
     output: options.Output = STANDARD_STREAM,
     top: Annotated[int, Option(min=0, help="The most keywords for a document.")] = 10,
     lines: Annotated[bool, Option("--lines", help="Each line is a document.")] = False,
     as_json: Annotated[bool, Option("--json", help="Write a JSON object a document.")] = False,
     stop_words: Annotated[
         list[str] | None,
-        Option(metavar="FILE", help="Words, one a line, in place of the shipped ones. Repeatable."),
+        Option(metavar="FILE", help="Words in place of the shipped ones. Repeatable."),
     ] = None,
     frequencies: Annotated[
         str | None,
@@ -66,6 +61,13 @@ def keywords(
         str, Option(metavar="TAG,...", help="Only words with these tags.", show_default=False)
     ] = "",
     words_only: Annotated[bool, Option("--words-only", help="Give no phrases.")] = False,
+    column: options.Column = None,
+    new_column: options.NewColumn = None,
+    input_format: options.InputFormat = None,
+    delimiter: Annotated[
+        str | None,
+        Option("-d", "--delimiter", help="Default: a tab for --lines, and '; ' for --column."),
+    ] = None,
     model: options.ModelPath = None,
     user_dict: options.UserDict = None,
     threads: options.Threads = None,
@@ -78,19 +80,27 @@ def keywords(
     Examples:
       cwsrs keywords report.txt --top 20
       cwsrs keywords headlines.txt --lines --top 3 --tags nr,ns,nt
+      cwsrs keywords reviews.csv --column text -o out.csv
     """
     files, list_encoding = files or [STANDARD_STREAM], dict_encoding or "utf-8"
-    for file in set(files) - {STANDARD_STREAM}:
-        os.stat(file)  # noqa: PTH116
+    table = chosen_column(column, new_column, input_format, "keywords", as_json)
+    in_one_line = table or (lines and not as_json)
+    if delimiter is not None and not in_one_line:
+        raise Error("--delimiter needs --lines or --column, and no --json")
     lists = [*(user_dict or ()), *(stop_words or ()), *([frequencies] if frequencies else ())]
-    check_not_input(output, [*files, model or models.BUNDLED, *lists])
+    check_files(files, [model or models.BUNDLED, *lists], output)
     segmenter = Segmenter(model, user_dict=user_dict, encoding=list_encoding)
     stop_lists = [read_stop_words(path, list_encoding) for path in stop_words or ()]
-    stop_set = frozenset().union(*stop_lists) if stop_lists else None
+    stop_set = frozenset().union(*stop_lists) if stop_lists else STOP_WORDS
     counted = Frequencies.load(frequencies, list_encoding) if frequencies else None
-    rows = _as_rows if len(files) == 1 else _as_rows_with_file
-    render = _as_json if as_json else _as_line if lines else rows
+    wanted = checked_tags(tags.replace(",", " ").replace("，", " ").split(), segmenter._engine)
+    if in_one_line:
+        between = ("; " if table else "\t") if delimiter is None else delimiter
+        chosen = extractor(counted, wanted, not words_only), checked_top(top)
+        words = Words("cut", between, stop_set, keywords=chosen)
+        return Run(segmenter, words, files, output, encoding, threads).write(table)
 
+    render = _as_json if as_json else _as_rows if len(files) == 1 else _as_rows_with_file
     names, texts = tee(_documents(files, encoding, lines))
     with open_output(output) as out:
         for chunk in batches.chunks(text for _, text in texts):
@@ -99,7 +109,7 @@ def keywords(
                 top=top,
                 stop_words=stop_set,
                 frequencies=counted,
-                tags=tags.replace(",", " ").replace("，", " ").split(),
+                tags=wanted,
                 phrases=not words_only,
                 threads=threads,
             )

@@ -1,9 +1,38 @@
 """Options that several commands share."""
 
+from enum import Enum
 from typing import Annotated
 
-from .arguments import Option
+from .arguments import Argument, Option
 
+
+class Table(str, Enum):
+    csv = "csv"
+    tsv = "tsv"
+    unquoted = "tsv-unquoted"
+    jsonl = "jsonl"
+
+
+Texts = Annotated[
+    list[str] | None,
+    Argument(metavar="[FILE]...", help="Text, or gzipped text. Default: standard input."),
+]
+Column = Annotated[
+    str | None, Option(metavar="NAME", help="Read this column of CSV, TSV or JSON Lines.")
+]
+NewColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column to add. Default: NAME and a suffix.")
+]
+InputFormat = Annotated[
+    Table | None,
+    Option(case_sensitive=False, help="For --column. Default: by extension, else csv."),
+]
+Delimiter = Annotated[
+    str, Option("-d", "--delimiter", help="Between words. Default: a space.", show_default=False)
+]
+Patterns = Annotated[
+    list[str] | None, Option(metavar="REGEX", help="Keep its matches whole. Repeatable.")
+]
 ModelPath = Annotated[
     str | None,
     Option("-m", "--model", metavar="MODEL", help="A model file. Default: the bundled one."),

@@ -1,6 +1,6 @@
-"""The work of `cwsrs segment`."""
+"""The one path through files and tables, for `segment`, `entities` and `keywords`."""
 
-# ruff: noqa: PTH113
+# ruff: noqa: PTH113, PTH116
 # Importing pathlib would slow the start of `cwsrs segment`.
 
 import codecs
@@ -10,11 +10,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
+from typing import NamedTuple
 
+from .._core import Error, Extractor
 from .._io.progress import Progress
 from .._io.reading import STANDARD_STREAM, Blocks, blocks, display_name
-from .._io.writing import is_stream, open_output
+from .._io.writing import check_not_input, is_stream, open_output
 from ..segmenter import Segmenter
+from .arguments import argument_text
+from .options import Table
 
 Write = Callable[[bytes], object]
 # How the core is to write: see `rust/py/stream.rs`.
@@ -48,28 +52,63 @@ def _with_bom(write: Write, wanted: Callable[[], bool]) -> Write:
     return lambda data: write(next(boms, b"") + data)
 
 
+class Column(NamedTuple):
+    """The column of a table that is read, and the one that is added."""
+
+    name: str
+    new_name: str
+    kind: Table | None
+
+
+def chosen_column(
+    name: str | None, new_name: str | None, kind: Table | None, suffix: str, other_format: bool
+) -> Column | None:
+    """What `--column`, `--new-column` and `--input-format` say."""
+    if name is None:
+        if new_name or kind:
+            raise Error("--new-column and --input-format need --column")
+        return None
+    if other_format:
+        raise Error("--column writes the format that it reads, so it takes no other")
+    return Column(argument_text(name), argument_text(new_name or f"{name}_{suffix}"), kind)
+
+
+def check_files(texts: list[str], others: list[str], output: str, replaces: bool = False) -> None:
+    """Fail now if a text is missing, or if the output would harm a file that is read."""
+    for text in texts:
+        if text != STANDARD_STREAM:
+            os.stat(text)
+    check_not_input(output, others if replaces else [*texts, *others])
+
+
+class Words(NamedTuple):
+    """Which words of each text are written, and what stands between them."""
+
+    request: str
+    delimiter: str
+    stop_words: frozenset[str] = frozenset()
+    search: bool = False
+    keywords: tuple[Extractor, int] | None = None
+    """With these, so many keywords take the place of the tokens."""
+
+
 class Run:
-    """Segments `files` into `output`, as lines or as tables."""
+    """Writes the words of `files` to `output`, as lines or as tables."""
 
     def __init__(
         self,
         segmenter: Segmenter,
+        words: Words,
         files: list[str],
         output: str,
         encoding: str,
-        delimiter: str,
         threads: int | None,
-        pos: bool,
     ) -> None:
-        self._segmenter, self._files, self._output = segmenter, files, output
-        self._encoding, self._delimiter = encoding, delimiter
-        self._threads, self._request = threads, "tag" if pos else "cut"
-        self._stop_words: frozenset[str] = frozenset()
-
-    def keep_only_terms(self, stop_words: frozenset[str]) -> None:
-        """Leave out whitespace, punctuation and these words."""
-        self._request = "tagged terms" if self._request == "tag" else "terms"
-        self._stop_words = stop_words
+        self._segmenter, self._words, self._files, self._output = segmenter, words, files, output
+        self._encoding, self._threads = encoding, threads
+        self._delimiter = argument_text(words.delimiter).replace("\\t", "\t")
+        if "\n" in self._delimiter or "\r" in self._delimiter:
+            raise Error("--delimiter cannot hold a line break")
 
     @contextmanager
     def _open(self) -> Iterator[tuple[Write, _Meter]]:
@@ -89,10 +128,15 @@ class Run:
         self, name: str, rest: Blocks, first_line: int, layout: Layout, write: Write
     ) -> None:
         source, engine = (display_name(name), rest, first_line), self._segmenter._engine
-        engine.stream(source, write, layout, self._threads, self._request, self._stop_words)
+        words = self._words
+        layout |= {"delimiter": self._delimiter, "search": words.search, "keywords": words.keywords}
+        engine.stream(source, write, layout, self._threads, words.request, words.stop_words)
 
-    def lines(self, name: str) -> None:
-        layout: Layout = {"name": name, "delimiter": self._delimiter}
+    def write(self, column: Column | None, format: str = "text") -> None:
+        return self._lines(format) if column is None else self._tables(column)
+
+    def _lines(self, name: str) -> None:
+        layout: Layout = {"name": name}
         if name == "conllu":
             from ..tags import universal
 
@@ -101,10 +145,10 @@ class Run:
             source = chain.from_iterable(blocks(f, self._encoding, meter) for f in self._files)
             self._stream(self._files[0], source, 1, layout, write)
 
-    def tables(self, column: str, new_column: str, input_format: str | None) -> None:
+    def _tables(self, column: Column) -> None:
         from . import tables
 
-        kind = tables.table_kind(self._files, input_format)
+        kind = tables.table_kind(self._files, column.kind and column.kind.value)
         # Excel reads UTF-8 only after a byte order mark. A file that came from it gets one.
         for_excel = kind != "jsonl" and not is_stream(self._output)
         legacy = not self._encoding.lower().startswith("utf")
@@ -112,12 +156,10 @@ class Run:
             send = _with_bom(write, lambda: for_excel and (legacy or meter.has_bom))
             table: tables.JsonTable | tables.DelimitedTable
             if kind == "jsonl":
-                table = tables.JsonTable(column, new_column)
+                table = tables.JsonTable(column.name, column.new_name)
             else:
-                insisted = input_format is not None
-                table = tables.DelimitedTable(
-                    column, new_column, kind, insisted, self._delimiter, send
-                )
+                insisted = column.kind is not None
+                table = tables.DelimitedTable(column.name, column.new_name, kind, insisted, send)
             for file in self._files:
                 source = blocks(file, self._encoding, meter, keep_endings=kind != "jsonl")
                 self._stream(file, *table.read_head(file, source), send)

@@ -1,4 +1,4 @@
-"""`segment --column`: the head of each table is read here, and its rows by the core."""
+"""`--column`: the head of each table is read here, and its rows by the core."""
 
 import csv
 import json
@@ -31,7 +31,7 @@ def table_kind(files: list[str], given: str | None) -> str:
     suffixes = (Path(file.lower().removesuffix(".gz")).suffix for file in files)
     found = {given or _KINDS.get(suffix, "csv") for suffix in suffixes}
     if len(found) > 1:
-        raise Error("the files are tables of different kinds; segment each kind by itself")
+        raise Error("the files are tables of different kinds; give each kind by itself")
     return found.pop()
 
 
@@ -95,11 +95,10 @@ class DelimitedTable:
         new_column: str,
         kind: str,
         insisted: bool,
-        delimiter: str,
         write: Callable[[bytes], object],
     ) -> None:
         self._column, self._new_column, self._kind = column, new_column, kind
-        self._delimiter, self._write = delimiter, write
+        self._write = write
         self._quoting = kind != "tsv-unquoted"
         # Only a user who has said `csv` is taken to be sure that tabs come with quoted cells.
         self._doubts_quotes = self._quoting and not (insisted and kind == "csv")
@@ -179,7 +178,6 @@ class DelimitedTable:
             "columns": len(header.cells),
             "column": found[0],
             "ending": self._ending,
-            "delimiter": self._delimiter,
             "advice": advice if self._doubts_quotes and header.separator == "\t" else None,
         }
         return _replay(held, blocks), header.end + 1, layout

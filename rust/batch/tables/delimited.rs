@@ -94,11 +94,13 @@ impl DelimitedTable<'_> {
         out.extend(quoted.then_some(b'"'));
         // A spreadsheet would take the quotation mark of an unquoted file off the value.
         let ignored = |character: char| is_space(character.into()) || !quoting && character == '"';
-        out.extend(value.trim_start_matches(ignored).starts_with(FORMULA_STARTS).then_some(b'\''));
         let escapes =
             always_quoted || if quoting { value.contains('"') } else { needs_quotes(value) };
         let mut first = true;
         cutter.cut(value, out, |word, out| {
+            if first && word.onwards().trim_start_matches(ignored).starts_with(FORMULA_STARTS) {
+                out.push(b'\'');
+            }
             let start = out.len();
             self.words.write_word(&word, std::mem::take(&mut first), out);
             if escapes && out[start..].iter().any(|byte| b"\"\t\r\n".contains(byte)) {

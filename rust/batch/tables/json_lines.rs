@@ -132,6 +132,7 @@ impl JsonTable<'_> {
         let text = simdutf8::basic::from_utf8(&replaced).expect("the line was UTF-8");
         let special = |byte: u8| byte < 0x20 || byte == b'"' || byte == b'\\';
         let needs_escapes = text.bytes().fold(false, |found, byte| found | special(byte));
+        let has_surrogates = matches!(replaced, Cow::Owned(_)) && cutter.gives_parts();
         out.push(b'[');
         let mut first = true;
         cutter.cut(text, out, |word, out| {
@@ -139,7 +140,7 @@ impl JsonTable<'_> {
                 out.extend_from_slice(b", ");
             }
             out.extend(word.tag.map(|_| b'['));
-            if let Cow::Owned(_) = replaced {
+            if has_surrogates {
                 write_with_surrogates(&original[word.byte_range(text)], out);
             } else if needs_escapes {
                 write_json(word.text(), out);
