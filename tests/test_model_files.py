@@ -31,7 +31,7 @@ def test_a_saved_model_is_the_trained_one(tmp_path):
     loaded = cwsrs.Segmenter(tmp_path / "model")
     assert loaded.info() == trained.info()
     assert loaded.tag("学生在图書馆看書") == trained.tag("学生在图書馆看書")
-    assert json.loads(output_of("info", tmp_path / "model", "--json"))["format_version"] == 2
+    assert json.loads(output_of("info", tmp_path / "model", "--json"))["format_version"] == 3
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_saved_model_is_the_trained_one(tmp_path):
         (lambda data: struct.pack("<Q", 2) + b"{}", "another program"),
         (lambda data: data[: len(data) // 2], "truncated"),
         (lambda data: struct.pack("<Q", 1 << 60) + data[8:], "limit"),
-        (lambda data: rewritten(data, lambda h: h.update(format_version=3)), "format version 3"),
+        (lambda data: rewritten(data, lambda h: h.update(format_version=4)), "format version 4"),
         (lambda data: rewritten(data, lambda h: h["network"].update(hidden=63)), "has shape"),
         (lambda data: rewritten(data, lambda h: h["network"].update(hidden=1 << 40)), "hidden"),
         (

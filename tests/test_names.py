@@ -13,6 +13,7 @@ import cwsrs
 from conftest import CORPUS, FIXTURES, error_of, output_of
 from cwsrs import Segmenter, Split, UserWord
 from cwsrs.formats import Compound, Sentence, read_corpus
+from cwsrs.training import WordList
 
 BRACKETED = list(read_corpus(FIXTURES / "names.pd")) * 10
 TAGGED = list(read_corpus(CORPUS)) * 5
@@ -273,6 +274,17 @@ def test_terms_are_added_to_a_starting_model_without_brackets(tiny, corpus, tmp_
 def test_a_listed_term_matches_in_any_script(tmp_path):
     path = trained(BRACKETED, tmp_path, terms=iter(["新書"]))
     assert Segmenter(path, coarse=True).cut("有新书") == ["有", "新书"]
+
+
+def test_a_word_list_with_tags_gives_coarse_mode_its_words(tmp_path):
+    listed = {"看新书": 1, "新书": 2, "大学工作": 2, "北京工作": 2}
+    path = trained(BRACKETED, tmp_path, lexicon=[WordList("coarse", listed, ["v", "book"])])
+    coarse = Segmenter(path, coarse=True)
+    assert coarse.tag("他们看新书，有新书。")[1::3] == [("看新书", "v"), ("新书", "book")]
+    assert "北京工作" in coarse.cut("李明在北京工作。"), "it may hold a name"
+    assert coarse.cut(TEXT) == WORDS, "but no part of one"
+    assert "新书" not in Segmenter(path).cut("有新书。")
+    assert "新书" not in Segmenter(path, coarse=True, user_words=[Split("新书")]).cut("有新书。")
 
 
 def test_a_term_may_hold_a_name_but_no_part_of_one(tmp_path):

@@ -160,7 +160,7 @@ class Trainer:
         settings: str,
         sentences: _Sentences,
         teacher: tuple[Iterable[tuple[str, bytes]], _Sentences],
-        lists: Sequence[tuple[str, bool, Sequence[tuple[str, int]]]],
+        lists: Sequence[tuple[str, bool, Sequence[tuple[str, int]], Sequence[str]]],
         folds: Sequence[tuple[str, str]],
         embeddings: tuple[str, Sequence[float]] | None,
         initial: Model | None,

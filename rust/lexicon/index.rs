@@ -28,6 +28,7 @@ pub struct Index {
     pub has_attested: bool,
     /// By length, from 1, and by class.
     standings: [Vec<Standing>; LONGEST],
+    pub(super) coarse_classes: [Vec<bool>; LONGEST],
 }
 
 /// A string of the lexicon in a text.
@@ -162,6 +163,7 @@ impl Index {
         Self {
             tables,
             standings,
+            coarse_classes: from_fn(|index| lexicon.coarse_classes(index + 1)),
             has_attested: lexicon.corpus_words().is_some(),
             has_singles: !lexicon.by_length[0].classes.is_empty(),
         }
@@ -295,7 +297,7 @@ mod tests {
             strings in btree_map(vec(0..4_u16, 1..=LONGEST), vec(1..99_u16, 1), 0..300),
             ids in vec(0..5_u16, LONGEST..=MAX_POSITIONS + LONGEST),
         ) {
-            let source = Source { name: "".into(), words: true, values: 99, shortest: 1, longest: LONGEST };
+            let source = Source { name: "".into(), words: true, values: 99, shortest: 1, longest: LONGEST, tags: vec![] };
             let entries = strings.iter().map(|(string, value)| (&string[..], &value[..]));
             let lexicon = Lexicon::new(vec![source], entries.collect()).unwrap();
             let count = ids.len() - LONGEST;

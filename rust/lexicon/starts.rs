@@ -12,13 +12,14 @@ use crate::kernel::Bits;
 pub struct WordStarts {
     listed: Vec<u8>,
     attested: Vec<u8>,
+    pub coarse: Vec<u8>,
 }
 
 impl WordStarts {
     /// Start on so many positions, with no words.
     #[inline]
     pub fn reset(&mut self, positions: usize) {
-        for lengths in [&mut self.listed, &mut self.attested] {
+        for lengths in [&mut self.listed, &mut self.attested, &mut self.coarse] {
             lengths.clear();
             lengths.resize(positions + 8, 0);
         }
@@ -34,6 +35,18 @@ impl WordStarts {
                 let standing = standings[hit.class()];
                 listed[hit.start()] |= u8::from(standing >= Standing::Listed) << len;
                 attested[hit.start()] |= u8::from(standing == Standing::Attested) << len;
+            }
+        }
+    }
+
+    /// The same for the words of coarse mode.
+    #[inline(always)]
+    pub fn record_coarse(&mut self, index: &Index, search: &Search, longest: usize, first: usize) {
+        let coarse = &mut self.coarse[first..];
+        for len in 2..longest + 1 {
+            let classes = &index.coarse_classes[len - 1][..];
+            for hit in search.hits(len) {
+                coarse[hit.start()] |= u8::from(classes[hit.class()]) << len;
             }
         }
     }

@@ -14,6 +14,7 @@ use crate::error::{Result, ensure};
 
 pub const LONGEST: usize = 6;
 pub const MAX_SOURCES: usize = 64;
+const MAX_COARSE_TAGS: usize = 48;
 /// For the strings of one length.
 pub(super) const MAX_CLASSES: usize = (1 << 14) - 1;
 /// The name of the source that training counts from the words of its corpus.
@@ -38,6 +39,9 @@ pub struct Source {
     pub values: u16,
     pub shortest: usize,
     pub longest: usize,
+    /// For a list of words that coarse mode keeps whole, each value's tag.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
 }
 
 impl Source {
@@ -171,6 +175,13 @@ impl Lexicon {
         self.sources.iter().zip(values).any(|(source, &value)| source.words && value > 0)
     }
 
+    /// The tag of a string with these values, if it is a word for coarse mode.
+    pub fn coarse_tag(&self, values: &[u16]) -> Option<&str> {
+        let mut each = self.sources.iter().zip(values);
+        each.find_map(|(source, &value)| source.tags.get(usize::from(value).checked_sub(1)?))
+            .map(String::as_str)
+    }
+
     /// Which source has the words of the model's corpus, if it has kept them.
     pub fn corpus_words(&self) -> Option<usize> {
         self.sources.iter().position(|source| source.name == CORPUS_WORDS)
@@ -187,12 +198,23 @@ impl Lexicon {
         (0..self.class_count(len)).map(|class| standing(self.values(len, class))).collect()
     }
 
+    /// Whether each of those classes is of words for coarse mode.
+    pub(super) fn coarse_classes(&self, len: usize) -> Vec<bool> {
+        let classes = 0..self.class_count(len);
+        classes.map(|class| self.coarse_tag(self.values(len, class)).is_some()).collect()
+    }
+
     /// Check a lexicon from a file, so that every row it selects exists.
     pub fn validate(&self, ids: usize) -> Result<()> {
         ensure!(self.sources.len() <= MAX_SOURCES, Model, "more than {MAX_SOURCES} lookup tables");
         for source in &self.sources {
             let lengths = 1 <= source.shortest && source.shortest <= source.longest;
             ensure!(lengths && source.longest <= LONGEST, Model, "a lookup table has bad lengths");
+            ensure!(
+                source.tags.len() <= MAX_COARSE_TAGS,
+                Model,
+                "a word list has over {MAX_COARSE_TAGS} tags"
+            );
         }
         for (strings, len) in self.by_length.iter().zip(1..) {
             let classes = self.class_count(len);

@@ -12,7 +12,7 @@ use crate::lexicon::{LONGEST, Lexicon, first_rows, margin, reach};
 use crate::text::Vocabulary;
 use crate::text::vocabulary::{RESERVED, START, STOP, UNKNOWN};
 
-pub const FORMAT_VERSION: u64 = 2;
+pub const FORMAT_VERSION: u64 = 3;
 pub const MAX_LABELS: usize = 512;
 pub const PUNCTUATION_TAGS: [&str; 3] = ["w", "PU", "PUNCT"];
 const MAX_COMPILED_BYTES: usize = 1 << 28;

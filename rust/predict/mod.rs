@@ -13,7 +13,8 @@ mod windows;
 mod words;
 
 pub use model::Model;
-pub use names::{Compound, NameSearch};
+pub use names::{Compound, CompoundKind, NameSearch};
 pub use predictor::{Lattice, Predictor};
+pub use scorer::Recording;
 pub use tagger::TagSearch;
-pub use words::{KnownWords, Sentence, UNTAGGED};
+pub use words::{KnownWords, Lines, UNTAGGED};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::enclosed::{Enclosed, each_enclosed};
 use super::windows::{WordNetwork, with_network};
-use super::words::Sentence;
+use super::words::Line;
 use crate::kernel::{Aligned, Kernel, Ops, Simd};
 use crate::lattice::{Name, NameDecoder, NameScores, S};
 use crate::lexicon::{PhraseIndex, PhraseSearch, Phrases};
@@ -28,8 +28,16 @@ pub struct NameFinder {
 /// Some tokens that are one name or term.
 pub struct Compound {
     pub tokens: Range<usize>,
-    /// An index into `NAME_TAGS`, or nothing for a term.
-    pub name: Option<usize>,
+    pub kind: CompoundKind,
+}
+
+#[derive(Clone, Copy)]
+pub enum CompoundKind {
+    /// With its index into `NAME_TAGS`.
+    Name(usize),
+    Term,
+    /// A word that the lexicon lists for coarse mode.
+    Listed,
 }
 
 /// Scratch space.
@@ -41,9 +49,6 @@ pub struct NameSearch {
     units: Aligned<i16>,
     decoder: NameDecoder,
 }
-
-/// A text, and per position whether no compound may go on across it, if some may not.
-pub type Text<'a> = (&'a [u32], &'a [bool]);
 
 /// The same network with the larger tables of `shape`. The new rows are as the unknown one.
 fn grown(stored: &Network, shape: Shape) -> Network {
@@ -92,30 +97,32 @@ impl NameFinder {
         }
     }
 
-    /// Append the names and terms of a sentence, in order. None goes on across whitespace.
+    /// Append the names and terms of a line of `text`, in order. None goes on across whitespace,
+    /// or a position that is set in `barriers`.
     pub fn find(
         &self,
         stored: &StoredNames,
-        (text, barriers): Text,
-        sentence: &mut Sentence,
+        text: &[u32],
+        barriers: &[bool],
+        line: Line,
         search: &mut NameSearch,
         compounds: &mut Vec<Compound>,
     ) {
-        if search.open.len() < sentence.words().len() {
-            search.open.resize(sentence.words().len(), 0);
+        if search.open.len() < line.words.len() {
+            search.open.resize(line.words.len(), 0);
         }
         with_network!(self.network, |ops, width| {
-            self.start_phrases(width, &stored.phrases, text, sentence, &mut search.phrases);
-            self.sum_words(ops, width, sentence, search);
+            self.start_phrases(width, &stored.phrases, text, &line, &mut search.phrases);
+            self.sum_words(ops, width, &line, search);
             self.phrases.finish(&stored.phrases, &mut search.phrases);
-            mark_phrases(&search.phrases, &mut sentence.parts().1[RADIUS..]);
-            self.score(ops, width, sentence, barriers, search);
+            mark_phrases(&search.phrases, &mut line.rows[RADIUS..]);
+            self.score(ops, width, &line, barriers, search);
         });
 
-        let (first, names, words) = (compounds.len(), search.decoder.finish(), sentence.words());
-        let compound = |own: &Range<usize>, name: Option<usize>| Compound {
+        let (first, names, words) = (compounds.len(), search.decoder.finish(), line.words);
+        let compound = |own: &Range<usize>, kind: CompoundKind| Compound {
             tokens: words[own.start].token as usize..words[own.end - 1].token as usize + 1,
-            name,
+            kind,
         };
         let is_unbarred = |own: &Range<usize>| {
             barriers.is_empty()
@@ -126,15 +133,18 @@ impl NameFinder {
         let is_term = |own: &Range<usize>| is_unbarred(own) && fits_among(names, own);
         // Of two that have the same words, the one that is added first counts.
         each_enclosed(text, &search.phrases.words, |own, kind| match kind {
-            Enclosed::Title if is_unbarred(&own) => compounds.push(compound(&own, Some(OTHER))),
-            Enclosed::Term if is_term(&own) => compounds.push(compound(&own, None)),
+            Enclosed::Title if is_unbarred(&own) => {
+                compounds.push(compound(&own, CompoundKind::Name(OTHER)))
+            }
+            Enclosed::Term if is_term(&own) => compounds.push(compound(&own, CompoundKind::Term)),
             _ => {}
         });
-        compounds.extend(names.iter().map(|(words, kind)| compound(words, Some(*kind))));
+        compounds
+            .extend(names.iter().map(|(words, kind)| compound(words, CompoundKind::Name(*kind))));
         let terms = search.phrases.longest(|found| {
             found.listing.is_term & (found.words.len() > 1) && is_term(&found.words)
         });
-        compounds.extend(terms.map(|term| compound(&term.words, None)));
+        compounds.extend(terms.map(|term| compound(&term.words, CompoundKind::Term)));
         compounds[first..].sort_by_key(|compound| (compound.tokens.start, !compound.tokens.end));
     }
 
@@ -145,10 +155,9 @@ impl NameFinder {
         width: usize,
         phrases: &Phrases,
         text: &[u32],
-        sentence: &mut Sentence,
+        Line { words, rows }: &Line,
         search: &mut PhraseSearch,
     ) {
-        let (words, rows) = sentence.parts();
         let (rows, uses) = (&rows[RADIUS..], &self.uses[..]);
         let prefetch_rows = self.network.prefetcher(width, [WORD, FIRST_CHARACTER, LAST_CHARACTER]);
         for rows in &rows[..words.len()] {
@@ -178,10 +187,10 @@ impl NameFinder {
         &self,
         ops: Ops<Set>,
         width: usize,
-        sentence: &mut Sentence,
+        Line { words, rows }: &Line,
         NameSearch { open, units, .. }: &mut NameSearch,
     ) {
-        let ((words, rows), uses) = (sentence.parts(), &self.uses[..]);
+        let uses = &self.uses[..];
         let (units, bias) =
             (units.scratch((words.len() + 1) * width), &self.network.quantised.bias[..width]);
         for &word in Self::select(rows, open, |rows| uses[usize::from(rows[WORD])].in_names) {
@@ -197,12 +206,11 @@ impl NameFinder {
         &self,
         ops: Ops<Set>,
         width: usize,
-        sentence: &mut Sentence,
+        Line { words, rows }: &Line,
         barriers: &[bool],
         NameSearch { open, units, decoder, .. }: &mut NameSearch,
     ) {
-        let ((words, rows), network, uses) =
-            (sentence.parts(), &self.network.quantised, &self.uses[..]);
+        let (network, uses) = (&self.network.quantised, &self.uses[..]);
         let (summed, units) = units[..(words.len() + 1) * width].split_at_mut(words.len() * width);
         let (units, is_summed) =
             (&mut units[..width], |rows: &Rows| uses[usize::from(rows[WORD])].in_names);

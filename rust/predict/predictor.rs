@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::names::NameFinder;
-use super::scorer::{Input, Scorer};
+use super::scorer::{Input, Recording, Scorer};
 use super::tagger::{Dictionaries, Tagger};
 use super::words::KnownWords;
 use crate::kernel::{Kernel, with_ops};
@@ -46,10 +46,19 @@ pub struct Lattice {
 }
 
 impl Lattice {
-    /// Say whether [`Self::for_each_word`] will be called for the next text that is scored.
+    /// Say which matches to record in the next text that is scored.
     #[inline]
-    pub fn keep_words(&mut self, keep: bool) {
-        self.input.keeps_words = keep;
+    pub fn record(&mut self, recording: Recording) {
+        self.input.recording = recording;
+    }
+
+    /// Each stretch that was scored, and for each of its characters a byte with bit `len` set if so
+    /// many from there are most likely a word for coarse mode.
+    #[inline]
+    pub fn coarse_words(&self) -> impl Iterator<Item = (Range<usize>, &[u8])> {
+        let lengths = &self.input.words.coarse;
+        let each = self.runs.iter().zip(&self.positions);
+        each.map(|(run, &position)| (run.clone(), &lengths[position..][..run.len()]))
     }
 
     /// Call `visit` with each string `within` the text that is most likely a word of the lexicon, and

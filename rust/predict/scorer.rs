@@ -39,9 +39,15 @@ pub struct Input {
     ids: Vec<u16>,
     units: Aligned<i16>,
     search: Search,
-    /// Whether to fill `words`.
-    pub keeps_words: bool,
+    pub recording: Recording,
     pub words: WordStarts,
+}
+
+/// Which matches of the lexicon a later stage will ask for.
+#[derive(Clone, Copy, Default)]
+pub struct Recording {
+    pub words: bool,
+    pub coarse_words: bool,
 }
 
 /// The sizes of the network, as constants where they are the usual ones.
@@ -111,7 +117,7 @@ impl Scorer {
     ) {
         let sizes = Sizes { width: self.network.width, window: self.window };
         let len = pack(ids, runs, sizes.separator(), &mut input.ids, positions);
-        if input.keeps_words {
+        if input.recording.words | input.recording.coarse_words {
             input.words.reset(len);
         }
         // Gaps are decoded sixteen at a time, so their scores are padded.
@@ -184,7 +190,7 @@ impl Scorer {
         sizes @ Sizes { width, window }: Sizes,
         block: Range<usize>,
         len: usize,
-        Input { ids, units, search, keeps_words, words }: &'a mut Input,
+        Input { ids, units, search, recording, words }: &'a mut Input,
     ) -> &'a mut [i16] {
         // Matches that start just outside the block still reach into it. `units` has room for all
         // that they add, from `LEAD` positions before the first that is searched.
@@ -208,8 +214,11 @@ impl Scorer {
         );
         if self.has_lexicon {
             let longest = self.add_matches(ops, units, width, text, search);
-            if *keeps_words {
+            if recording.words {
                 words.record(&self.index, search, longest, searched.start);
+            }
+            if recording.coarse_words {
+                words.record_coarse(&self.index, search, longest, searched.start);
             }
         }
         &mut units[(LEAD + block.start - searched.start) * width..]

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::iter::once;
 
 use super::windows::{WordNetwork, with_network};
-use super::words::{FIRST_NUMBER, KnownWords, Sentence, UNTAGGED};
+use super::words::{FIRST_NUMBER, KnownWords, Line, Lines, UNTAGGED};
 use crate::kernel::{Aligned, Kernel, Ops, Simd, argmax, prefetch};
 use crate::lexicon::{Index, Lexicon};
 use crate::model::StoredTagger;
@@ -38,6 +38,19 @@ pub struct Dictionaries<'a> {
     pub lexicon: &'a Lexicon,
 }
 
+/// A word's ids, and rows of which its own are the middle ones.
+struct InContext<'a> {
+    ids: &'a [u16],
+    around: &'a [Rows],
+}
+
+struct TagJob<'a> {
+    known: Dictionaries<'a>,
+    ids: &'a [u16],
+    line: Line<'a>,
+    tags: &'a mut [u16],
+}
+
 impl Tagger {
     /// It never gives the tag `never`.
     pub fn new(
@@ -59,49 +72,45 @@ impl Tagger {
         let (common, width) = (&known.words.common, tagger.network.quantised.width);
         // A damaged file may give one row to any number of words.
         let common = &common[..common.len().min(stored.network.shape.tables[WORD].rows)];
-        let (mut alone, mut sentence) = (Aligned::zeros(common.len() * width), Sentence::default());
+        let (mut alone, mut lines) = (Aligned::zeros(common.len() * width), Lines::default());
         let mut listed = vec![0; width];
-        for (ids, units) in common.iter().zip(alone.chunks_exact_mut(width)) {
-            let span = 0..ids.len() - 3;
-            known.words.read(Ops::SCALAR, ids, (once((0, span.clone())), 1), &mut sentence);
-            let word = (&ids[span], &*sentence.parts().1);
+        for ids in common {
+            known.words.read_line(Ops::SCALAR, ids, once((0, 0..ids.len() - 3)), &mut lines);
+        }
+        let each = common.iter().zip(lines.iter_mut()).zip(alone.chunks_exact_mut(width));
+        for ((ids, line), units) in each {
+            let word = InContext { ids: &ids[line.words[0].span()], around: line.rows };
             tagger.units_alone(Ops::SCALAR, known, word, &mut listed, units);
         }
         tagger.alone = alone;
         tagger
     }
 
-    /// Tag those words of the sentence that are [`UNTAGGED`].
+    /// Tag those words of a line of the text `ids` that are [`UNTAGGED`].
     #[inline]
     pub fn tag(
         &self,
         known: Dictionaries,
-        (ids, sentence): (&[u16], &mut Sentence),
+        ids: &[u16],
+        line: Line,
         search: &mut TagSearch,
         tags: &mut [u16],
     ) {
-        if search.ambiguous.len() < sentence.words().len() {
-            search.ambiguous.resize(sentence.words().len(), 0);
+        if search.ambiguous.len() < line.words.len() {
+            search.ambiguous.resize(line.words.len(), 0);
         }
         search.scores.resize(self.network.quantised.groups(), [0; 4]);
-        with_network!(self.network, |ops, width| self.tag_with(
-            ops,
-            width,
-            known,
-            (ids, sentence),
-            search,
-            tags
-        ));
+        let job = TagJob { known, ids, line, tags };
+        with_network!(self.network, |ops, width| self.tag_with(ops, width, job, search));
     }
 
-    /// What a word's hidden layer gets from the word itself, which has these ids and is the middle
-    /// one of `around`. `listed` is scratch space.
+    /// What a word's hidden layer gets from the word itself. `listed` is scratch space.
     #[inline(always)]
     fn units_alone<S: Simd>(
         &self,
         ops: Ops<S>,
         Dictionaries { index, lexicon, .. }: Dictionaries,
-        (ids, around): (&[u16], &[Rows]),
+        InContext { ids, around }: InContext,
         listed: &mut [i16],
         units: &mut [i16],
     ) {
@@ -120,13 +129,11 @@ impl Tagger {
         &self,
         ops: Ops<S>,
         width: usize,
-        known: Dictionaries,
-        (ids, sentence): (&[u16], &mut Sentence),
+        TagJob { known, ids, line: Line { words, rows }, tags }: TagJob,
         TagSearch { ambiguous, units, scores }: &mut TagSearch,
-        tags: &mut [u16],
     ) {
         let (network, common, labels) = (&self.network.quantised, &self.alone[..], self.labels);
-        let ((words, rows), ambiguous, mut count) = (sentence.parts(), &mut ambiguous[..], 0);
+        let (ambiguous, mut count) = (&mut ambiguous[..], 0);
         let place = |number: u16| usize::from(number.wrapping_sub(FIRST_NUMBER as u16)) * width;
         let prefetch_rows = self.network.prefetcher(width, [WORD, LAST_CHARACTER]);
         for ((word, rows), index) in words.iter().zip(&rows[RADIUS..]).zip(0..) {
@@ -148,7 +155,8 @@ impl Tagger {
             let alone = match common.get(place(word.number)..place(word.number) + width) {
                 Some(alone) => alone,
                 None => {
-                    self.units_alone(ops, known, (&ids[word.span()], around), units, rare);
+                    let word = InContext { ids: &ids[word.span()], around };
+                    self.units_alone(ops, known, word, units, rare);
                     &*rare
                 }
             };
@@ -180,25 +188,21 @@ mod tests {
         let Model(predictor) = Model::from_bytes(POS_MODEL).unwrap();
         let known = predictor.dictionaries().unwrap();
         let (tagger, common) = (predictor.tagger(known).unwrap(), &known.words.common);
-        let (mut ids, mut spans, mut sentence) = (Vec::new(), Vec::new(), Sentence::default());
+        let (mut ids, mut spans, mut lines) = (Vec::new(), Vec::new(), Lines::default());
         for word in common.iter().rev() {
             spans.push(ids.len()..ids.len() + word.len() - 3);
             ids.extend(word);
         }
-        known.words.read(
-            Ops::SCALAR,
-            &ids,
-            (spans.into_iter().enumerate(), common.len()),
-            &mut sentence,
-        );
-        let ((words, rows), width) = (sentence.parts(), tagger.network.quantised.width);
+        known.words.read_line(Ops::SCALAR, &ids, spans.into_iter().enumerate(), &mut lines);
+        let Line { words, rows } = lines.iter_mut().next().unwrap();
+        let width = tagger.network.quantised.width;
         assert!(words.len() > 1);
         for (at, word) in words.iter().enumerate() {
             let (mut listed, mut units) = (vec![0; width], vec![0; width]);
             tagger.units_alone(
                 Ops::SCALAR,
                 known,
-                (&ids[word.span()], &rows[at..]),
+                InContext { ids: &ids[word.span()], around: &rows[at..] },
                 &mut listed,
                 &mut units,
             );

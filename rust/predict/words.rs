@@ -1,4 +1,4 @@
-//! A sentence's words as the tagger and the name finder read them: a row of each lookup table.
+//! A text's words as the tagger and the name finder read them: a row of each lookup table.
 
 use std::ops::Range;
 
@@ -40,6 +40,7 @@ fn word_hash(ids: &[u16], len: usize) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+/// A token, and what the model knows of it.
 #[derive(Clone, Copy, Default)]
 pub struct Word {
     hash: u64,
@@ -59,24 +60,34 @@ impl Word {
     }
 }
 
-/// Both lists only grow.
+/// The lines of a text. The networks over words see each as a sentence, and no whitespace.
 #[derive(Default)]
-pub struct Sentence {
-    len: usize,
+pub struct Lines {
+    /// Where each line's words end. The other lists only grow.
+    ends: Vec<usize>,
     words: Vec<Word>,
     rows: Vec<Rows>,
 }
 
-impl Sentence {
-    #[inline(always)]
-    pub(super) fn words(&self) -> &[Word] {
-        &self.words[..self.len]
+pub struct Line<'a> {
+    pub(super) words: &'a [Word],
+    /// Each word's, with [`RADIUS`] more at both ends.
+    pub(super) rows: &'a mut [Rows],
+}
+
+impl Lines {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.ends.clear();
     }
 
-    /// The words, and the rows of each with [`RADIUS`] of padding at both ends.
-    #[inline(always)]
-    pub(super) fn parts(&mut self) -> (&[Word], &mut [Rows]) {
-        (&self.words[..self.len], &mut self.rows[..self.len + 2 * RADIUS])
+    #[inline]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = Line<'_>> {
+        let (words, mut rows, mut start) = (&self.words, &mut self.rows[..], 0);
+        self.ends.iter().map_while(move |&end| {
+            let words = &words[std::mem::replace(&mut start, end)..end];
+            Some(Line { words, rows: rows.split_off_mut(..words.len() + 2 * RADIUS)? })
+        })
     }
 }
 
@@ -125,20 +136,22 @@ impl KnownWords {
         Self { numbers, entries, common, characters }
     }
 
-    /// Replace `sentence` by `tokens`, each an index and a span, of which there are at `most` so many.
-    /// `ids` goes on for three past every span.
+    /// Add a line of `tokens`, each an index and a span. `ids` goes on for three past every span.
     #[inline(always)]
-    pub fn read<S: Simd>(
+    pub fn read_line<S: Simd>(
         &self,
         ops: Ops<S>,
         ids: &[u16],
-        (tokens, most): (impl Iterator<Item = (usize, Range<usize>)>, usize),
-        Sentence { len, words, rows }: &mut Sentence,
+        tokens: impl Iterator<Item = (usize, Range<usize>)>,
+        Lines { ends, words, rows }: &mut Lines,
     ) {
-        if rows.len() < most + 2 * RADIUS {
-            words.resize(most, Word::default());
-            rows.resize(most + 2 * RADIUS, [BEFORE; _]);
+        let first = ends.last().copied().unwrap_or(0);
+        let (first_row, most) = (first + 2 * RADIUS * ends.len(), first + ids.len());
+        if rows.len() < most + 2 * RADIUS * (ends.len() + 1) || words.len() < most {
+            words.resize(2 * most, Word::default());
+            rows.resize(2 * (most + 2 * RADIUS * (ends.len() + 1)), [BEFORE; _]);
         }
+        let (words, rows) = (&mut words[first..], &mut rows[first_row..]);
         let (buckets, mut count) = (self.numbers.buckets(), 0);
         for (word, (token, span)) in words.iter_mut().zip(tokens) {
             word.hash = word_hash(&ids[span.start..], span.end.wrapping_sub(span.start));
@@ -146,8 +159,9 @@ impl KnownWords {
             (word.start, word.end, word.token) = (span.start as u32, span.end as u32, token as u32);
             count += 1;
         }
-        *len = count;
+        ends.push(first + count);
 
+        rows[..RADIUS].fill([BEFORE; _]);
         let (own_rows, after) = rows[RADIUS..].split_at_mut(count);
         let (entries, characters) = (&self.entries[..], &self.characters[..]);
         for (word, rows) in words.iter_mut().zip(own_rows) {

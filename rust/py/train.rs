@@ -65,7 +65,9 @@ fn read_sentences(given: &Bound<PyAny>, labels: &mut Vec<String>) -> PyResult<Ve
     Ok(sentences)
 }
 
-type Entries = Vec<(String, u16)>;
+/// The fields of a [`List`].
+#[derive(FromPyObject)]
+struct GivenList(String, bool, Vec<(String, u16)>, Vec<String>);
 
 #[pymethods]
 impl Trainer {
@@ -74,7 +76,7 @@ impl Trainer {
         settings: &str,
         sentences: &Bound<PyAny>,
         teacher: (Bound<PyAny>, Bound<PyAny>),
-        lists: Vec<(String, bool, Entries)>,
+        lists: Vec<GivenList>,
         folds: Vec<(char, char)>,
         embeddings: Option<(String, Vec<f32>)>,
         initial: Option<&Model>,
@@ -84,7 +86,7 @@ impl Trainer {
         let mut data = Data {
             lists: lists
                 .into_iter()
-                .map(|(name, words, entries)| List { name, words, entries })
+                .map(|GivenList(name, words, entries, tags)| List { name, words, entries, tags })
                 .collect(),
             folds: folds.into_iter().map(|(from, to)| [from.into(), to.into()]).collect(),
             embeddings: embeddings.map(|(text, vectors)| Embeddings {

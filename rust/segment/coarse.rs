@@ -1,12 +1,15 @@
-//! Coarse mode: names and terms as one token each.
+//! Coarse mode: names, terms and the words of dictionaries as one token each.
 
 use std::ops::Range;
 
+use super::draft::Draft;
 use super::spans::Spans;
 use super::tagging::Tags;
 use super::trie::Found;
 use super::user_words::{Rule, UserWords};
-use crate::predict::Compound;
+use crate::kernel::Ops;
+use crate::lexicon::LONGEST;
+use crate::predict::{Compound, CompoundKind, Predictor};
 use crate::rules::Gap;
 
 /// In characters. Anything longer is noise, and may be only the start of a token that goes on in the
@@ -26,19 +29,26 @@ pub struct Compounds {
     pub parts: Vec<Range<u32>>,
 }
 
+/// A word is no part of another compound, but it may hold one, as 中国象棋 holds a name.
+#[inline]
+fn fits_among(compounds: &[Compound], word: Range<usize>) -> bool {
+    let near = compounds.iter().map(|own| &own.tokens).take_while(|own| own.start < word.end);
+    near.filter(|own| own.end > word.start)
+        .all(|own| own.len() < word.len() && word.start <= own.start && own.end <= word.end)
+}
+
 impl Compounds {
-    /// Start on a piece in which the user's `winners` and the patterns' matches must stay as they are.
-    pub fn start(
-        &mut self,
-        text: &[u32],
-        matched: &[Gap],
-        user: Option<(&UserWords, &[Found], &[Found])>,
-    ) {
+    /// Start on a piece in which the patterns' matches must stay as they are.
+    #[inline]
+    pub fn start(&mut self, matched: &[Gap]) {
         self.found.clear();
         self.banned.clear();
         self.barriers.clear();
         self.barriers.extend(matched.iter().map(|&gap| gap == Gap::Cut));
-        let Some((words, found, winners)) = user else { return };
+    }
+
+    /// So must the `winners` among the user's words that were `found`.
+    pub fn respect(&mut self, words: &UserWords, text: &[u32], found: &[Found], winners: &[Found]) {
         self.barriers.resize(text.len() + 1, false);
         for winner in winners {
             match words.rule(winner, text) {
@@ -57,18 +67,69 @@ impl Compounds {
         self.banned.sort_unstable();
     }
 
+    /// Add the runs of tokens that the lexicon lists for coarse mode: from the left, the longest.
+    #[inline]
+    pub fn add_listed_words(&mut self, predictor: &Predictor, draft: &Draft) {
+        let Spans { starts, ends, .. } = &draft.tokens;
+        let (names, mut first, mut nearest) = (self.found.len(), 0, 0);
+        for (run, lengths) in draft.lattice.coarse_words() {
+            first += starts[first..].partition_point(|&start| (start as usize) < run.start);
+            while first + 1 < ends.len() && (ends[first] as usize) < run.end {
+                let start = starts[first] as usize;
+                let lengths = u32::from(lengths[start - run.start]);
+                let is_listed =
+                    |last: usize| lengths >> (ends[last] as usize - start).min(31) & 1 != 0;
+                if lengths >> (ends[first + 1] as usize - start).min(31) != 0 {
+                    let passed = |name: &&Compound| name.tokens.end <= first;
+                    nearest += self.found[nearest..names].iter().take_while(passed).count();
+                    let last = (first + 1..ends.len().min(first + LONGEST)).rfind(|&last| {
+                        let span = start..ends[last] as usize;
+                        is_listed(last)
+                            && fits_among(&self.found[nearest..names], first..last + 1)
+                            && !self
+                                .barriers
+                                .get(start + 1..span.end)
+                                .is_some_and(|own| own.contains(&true))
+                            && predictor
+                                .confirmed()
+                                .holds(&predictor.stored.lexicon, &draft.ids[span])
+                    });
+                    if let Some(last) = last {
+                        self.found
+                            .push(Compound { tokens: first..last + 1, kind: CompoundKind::Listed });
+                        first = last;
+                    }
+                }
+                first += 1;
+            }
+        }
+        if names > 0 && self.found.len() > names {
+            self.found.sort_by_key(|compound| (compound.tokens.start, !compound.tokens.end));
+        }
+    }
+
     /// Make each compound one token with its tag. No other token keeps the tag of a name, unless it
     /// is part of a compound that the user has split.
-    pub fn join(&mut self, tags: &Tags, tokens: &mut Spans) {
+    #[inline]
+    pub fn join(
+        &mut self,
+        predictor: &Predictor,
+        tags: &Tags,
+        Draft { ids, tokens, .. }: &mut Draft,
+    ) {
         let Self { found, banned, parts, .. } = self;
         let Spans { starts, ends, tags: own_tags } = &mut *tokens;
-        parts.clear();
+        let listed_tag = |word: &[u16]| {
+            let (lexicon, class) =
+                (&predictor.stored.lexicon, predictor.index().class(Ops::SCALAR, word)?);
+            tags.existing(lexicon.coarse_tag(lexicon.values(word.len(), class))?)
+        };
         // The tokens before `done` have their tags.
         let mut done = 0;
         let put_outside_names = |own: Option<&mut [u16]>| {
             own.into_iter().flatten().for_each(|tag| *tag = tags.outside_names(*tag))
         };
-        for Compound { tokens: own, name } in found.iter() {
+        for Compound { tokens: own, kind } in found.iter() {
             let span = (starts[own.start], ends[own.end - 1]);
             if own.start < done || (span.1 - span.0) as usize > LONGEST_COMPOUND {
                 continue;
@@ -83,7 +144,12 @@ impl Compounds {
                 ends[own.start] = span.1;
             }
             if let Some(&last) = own_tags.get(own.end - 1) {
-                own_tags[own.start] = tags.of_compound(*name).unwrap_or(last);
+                let tag = match *kind {
+                    CompoundKind::Name(kind) => tags.of_name(kind),
+                    CompoundKind::Term => tags.noun,
+                    CompoundKind::Listed => listed_tag(&ids[span.0 as usize..span.1 as usize]),
+                };
+                own_tags[own.start] = tag.unwrap_or(last);
             }
         }
         put_outside_names(own_tags.get_mut(done..));

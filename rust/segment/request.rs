@@ -18,8 +18,12 @@ pub enum Inner {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Request<'a> {
     pub tags: bool,
+    /// Coarse tokens, whether or not the segmenter is coarse, if the model can find names.
+    pub coarse: bool,
     /// Only the names, whether or not the segmenter is coarse. It implies tags.
     pub only_names: bool,
+    /// The piece's `matched` has every gap, as a caller has cut it.
+    pub is_cut: bool,
     pub inner: Inner,
     pub drop_whitespace: bool,
     pub drop_punctuation: bool,

@@ -51,6 +51,15 @@ pub struct InnerWords {
     pub added: Vec<usize>,
 }
 
+/// A text, and what earlier stages have found in it.
+pub struct Searched<'a> {
+    pub text: &'a [u32],
+    pub user_words: Option<&'a UserWords>,
+    pub search: &'a UserSearch,
+    /// The words that coarse mode took into longer tokens.
+    pub joined: &'a [Range<u32>],
+}
+
 /// A word of the lexicon in the text.
 struct Listed {
     span: Range<usize>,
@@ -97,15 +106,13 @@ fn is_fragment(listed: &[Listed], index: usize, token: &Listed) -> bool {
 
 impl InnerWords {
     /// Add the words that `inner` asks for to the draft's tokens, in order of start, then of end.
-    /// Each gets the tag of the token that it starts in. `joined` has the words that coarse mode
-    /// took into longer tokens.
+    /// Each gets the tag of the token that it starts in.
     #[inline]
     pub fn add(
         &mut self,
         inner: Inner,
         predictor: &Predictor,
-        user: Option<(&UserWords, &UserSearch)>,
-        (text, joined): (&[u32], &[Range<u32>]),
+        Searched { text, user_words, search, joined }: Searched,
         draft: &mut Draft,
     ) {
         self.found.clear();
@@ -121,7 +128,7 @@ impl InnerWords {
             let words = joined.iter().filter(|word| word.len() > 1);
             self.found.extend(words.map(|word| Place::new(word.start, word.end)));
         }
-        if let Some((words, search)) = user {
+        if let Some(words) = user_words {
             self.add_user_words(inner, words, search, text, draft);
         }
         self.added.clear();

@@ -36,8 +36,8 @@ impl Segmenter {
         Ok(Self::new(&Model::bundled()?))
     }
 
-    /// The same segmenter in coarse mode: the name of a person, place or organisation is one token,
-    /// and so is a settled term. It fails if the model cannot find names.
+    /// The same segmenter in coarse mode: a name is one token, and so is a word that a
+    /// dictionary would list. It fails if the model cannot find names.
     ///
     /// ```
     /// let mut worker = cwsrs::Segmenter::bundled()?.coarse()?.worker();
@@ -211,10 +211,27 @@ impl Segmenter {
     pub(crate) fn tag_words(
         &self,
         text: &[u32],
-        ends: &[u32],
+        mut ends: &[u32],
         scratch: &mut Scratch,
         tokens: &mut Spans,
     ) -> Result<()> {
-        self.stages.tag_words(text, ends, scratch, tokens)
+        let request = Request { is_cut: true, ..Request::with_tags(true) };
+        let (mut start, mut gaps) = (0, Vec::new());
+        while !ends.is_empty() {
+            let count = ends.partition_point(|&end| (end - start) as usize <= LONG_TEXT).max(1);
+            let own = ends.split_off(..count).unwrap_or_default();
+            // A word that is longer than a piece is tagged by its start.
+            let len = LONG_TEXT.min((own[count - 1] - start) as usize);
+            gaps.clear();
+            gaps.resize(len + 1, Gap::Join);
+            gaps[0] = Gap::Cut;
+            own.iter().for_each(|&end| gaps[len.min((end - start) as usize)] = Gap::Cut);
+            let piece = Piece { text: &text[start as usize..][..len], matched: &gaps };
+            self.stages.run(piece, request, scratch);
+            scratch.draft.tokens.ends[count - 1] = own[count - 1] - start;
+            tokens.append(&scratch.draft.tokens, start)?;
+            start = own[count - 1];
+        }
+        Ok(())
     }
 }

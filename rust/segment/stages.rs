@@ -6,18 +6,16 @@ use std::sync::Arc;
 use super::coarse::Compounds;
 use super::draft::{Draft, Piece};
 use super::judge::{Judge, Verdict};
-use super::pieces::LONG_TEXT;
 use super::request::{Inner, Request};
-use super::search::InnerWords;
+use super::search::{InnerWords, Searched};
 use super::spans::Spans;
-use super::tagging::{Tags, each_sentence};
+use super::tagging::{Tags, read_lines};
 use super::trie::Found;
 use super::user_words::{UserSearch, UserWords};
-use crate::error::Result;
 use crate::kernel::Ops;
 use crate::lexicon::LONGEST;
 use crate::model::Task;
-use crate::predict::{NameSearch, Predictor, Sentence, TagSearch, UNTAGGED};
+use crate::predict::{Lines, NameSearch, Predictor, Recording, TagSearch, UNTAGGED};
 use crate::rules::{Gap, scan};
 use crate::text::Traits;
 
@@ -36,18 +34,11 @@ pub struct Scratch {
     pub(super) draft: Draft,
     search: UserSearch,
     verdict: Verdict,
-    sentence: Sentence,
+    lines: Lines,
     tag_search: TagSearch,
     name_search: NameSearch,
     compounds: Compounds,
     inner_words: InnerWords,
-}
-
-/// What is wanted of the networks over words.
-#[derive(Clone, Copy)]
-struct Wanted {
-    tags: bool,
-    names: bool,
 }
 
 impl Scratch {
@@ -64,52 +55,30 @@ impl Scratch {
 impl Stages {
     /// Every stage, in order. The result is in the draft.
     pub fn run(&self, piece: Piece, request: Request, scratch: &mut Scratch) {
-        scratch.draft.lattice.keep_words(request.inner != Inner::None);
-        self.mark_and_score(piece, scratch);
+        let coarse = (self.coarse || request.coarse || request.only_names) && !request.is_cut;
+        let recording = Recording { words: request.inner != Inner::None, coarse_words: coarse };
+        self.apply_rules(piece, request, &mut scratch.draft);
+        self.score(recording, &mut scratch.draft);
         self.decode(&mut scratch.draft);
-        if let Some(words) = &self.user_words {
-            self.apply_user_words(words, piece, scratch);
-        }
-        if !request.tags {
-            scratch.draft.tokens.tags.clear();
-        }
-        let wanted = self.wanted(request);
-        if request.only_names && !wanted.tags {
-            let tokens = &mut scratch.draft.tokens;
-            tokens.tags.clear();
-            tokens.tags.resize(tokens.ends.len(), UNTAGGED);
-        }
-        if wanted.tags || wanted.names {
-            self.tag_and_join_names(piece, wanted, scratch);
-        }
-        if request.tags {
-            self.add_user_tags(piece.text, scratch);
-        }
-        if request.only_names {
-            scratch.draft.tokens.retain_tagged(|_, tag| self.tags.is_of_a_name(tag));
-        }
-        if request.inner != Inner::None {
-            self.add_inner_words(piece.text, request, scratch);
-        }
-        if request.drop_whitespace || request.drop_punctuation {
-            drop_tokens(request, &mut scratch.draft);
-        }
-        if let Some(stop_words) = request.stop_words {
-            scratch.draft.tokens.retain(|token| !stop_words.contains(&piece.text[token]));
-        }
+        self.apply_user_words(piece, request, scratch);
+        self.look_up_words(piece.text, request.tags || coarse, scratch);
+        self.tag(request, scratch);
+        self.join_compounds(piece, coarse, scratch);
+        self.add_user_tags(piece.text, request, scratch);
+        self.keep_names(request, &mut scratch.draft);
+        self.add_inner_words(piece.text, request, scratch);
+        drop_tokens(piece.text, request, &mut scratch.draft);
     }
 
     #[inline]
-    fn mark_and_score(&self, piece: Piece, Scratch { draft, search, .. }: &mut Scratch) {
-        let words = self.user_words.as_deref();
-        words.inspect(|words| words.start(piece.text, search));
-        self.predictor.encode(piece.text, &mut draft.ids);
-        scan(piece.text, &mut draft.marks);
+    fn apply_rules(&self, Piece { text, matched }: Piece, request: Request, draft: &mut Draft) {
+        self.predictor.encode(text, &mut draft.ids);
+        scan(text, &mut draft.marks);
         self.cut_before_unlisted_letters(draft);
-        draft.marks.add_matches(piece.matched);
-        words.inspect(|words| _ = words.advance(search));
-        self.predictor.score(&draft.ids, &draft.marks, &mut draft.lattice);
-        words.inspect(|words| _ = words.advance(search));
+        match request.is_cut {
+            true => draft.marks.gaps[..matched.len()].copy_from_slice(matched),
+            false => draft.marks.add_matches(matched),
+        }
     }
 
     /// Letters that follow a Han character are nearly always a word of their own. The model sees all
@@ -128,15 +97,26 @@ impl Stages {
     }
 
     #[inline]
+    fn score(&self, recording: Recording, Draft { ids, marks, lattice, .. }: &mut Draft) {
+        lattice.record(recording);
+        self.predictor.score(ids, marks, lattice);
+    }
+
+    #[inline]
     fn decode(&self, Draft { marks, lattice, tokens, .. }: &mut Draft) {
         self.predictor.decode(marks, lattice, &mut tokens.ends, &mut tokens.tags);
         tokens.tile();
     }
 
     /// Weigh the user's words against the first cut, and decode again if some that win differ.
-    fn apply_user_words(&self, words: &UserWords, piece: Piece, scratch: &mut Scratch) {
+    #[inline]
+    fn apply_user_words(&self, piece: Piece, request: Request, scratch: &mut Scratch) {
+        let Some(words) = &self.user_words else { return };
         let Scratch { draft, search, verdict, .. } = scratch;
-        words.finish(search);
+        words.find(piece.text, search);
+        if request.is_cut {
+            return verdict.winners.clone_from(&search.found);
+        }
         Judge { predictor: &self.predictor, words, search, piece, draft }.decide(verdict);
         if !verdict.constraints.is_empty() {
             // The marks are put back afterwards, since search mode looks inside user words.
@@ -149,63 +129,65 @@ impl Stages {
         }
     }
 
+    /// Find the tokens' rows, for the tagger and the name finder.
     #[inline]
-    fn wanted(&self, request: Request) -> Wanted {
-        // The name finder gives every name its tag, except the parts of one that a user word splits.
-        let needs_no_tagger = || self.user_words.is_none() && self.tags.has_noun();
-        Wanted {
-            tags: request.tags && !(request.only_names && needs_no_tagger()),
-            names: self.coarse || request.only_names,
-        }
-    }
-
-    fn tag_and_join_names(
+    fn look_up_words(
         &self,
-        Piece { text, matched }: Piece,
-        wanted: Wanted,
-        scratch: &mut Scratch,
+        text: &[u32],
+        wanted: bool,
+        Scratch { draft, lines, .. }: &mut Scratch,
     ) {
-        let Scratch {
-            draft, search, verdict, sentence, tag_search, name_search, compounds, ..
-        } = scratch;
-        let predictor = &*self.predictor;
-        let is_joint = predictor.stored.task() == Task::Joint;
-        let has_untagged = wanted.tags && self.tags.assign_by_shape(is_joint, draft);
-        let may_have_names = wanted.names && draft.marks.has_han();
-        if wanted.names {
-            let user = self.user_words.as_deref();
-            let user = user.map(|words| (words, &search.found[..], &verdict.winners[..]));
-            compounds.start(text, matched, user);
-        }
-        if (has_untagged || may_have_names)
-            && let Some(known) = predictor.dictionaries()
-        {
-            let tagger = has_untagged.then(|| predictor.tagger(known)).flatten();
-            let finder = may_have_names.then(|| predictor.names()).flatten();
-            let Compounds { found, barriers, .. } = compounds;
-            each_sentence(
-                (known.words, predictor.kernel()),
-                text,
-                draft,
-                sentence,
-                |ids, sentence, tags| {
-                    if let Some(tagger) = tagger {
-                        tagger.tag(known, (ids, sentence), tag_search, tags);
-                    }
-                    if let Some((finder, stored)) = finder {
-                        finder.find(stored, (text, barriers), sentence, name_search, found);
-                    }
-                },
-            );
-        }
-        if wanted.names {
-            compounds.join(&self.tags, &mut draft.tokens);
+        lines.clear();
+        if wanted && let Some(known) = self.predictor.dictionaries() {
+            read_lines(known.words, self.predictor.kernel(), text, draft, lines);
         }
     }
 
     #[inline]
-    fn add_user_tags(&self, text: &[u32], Scratch { draft, search, verdict, .. }: &mut Scratch) {
-        let Some(words) = &self.user_words else { return };
+    fn tag(&self, request: Request, Scratch { draft, lines, tag_search, .. }: &mut Scratch) {
+        if !request.tags {
+            return draft.tokens.tags.clear();
+        }
+        self.tags.assign_by_shape(self.predictor.stored.task() == Task::Joint, draft);
+        // The name finder gives every name its tag, except the parts of one that a user word splits.
+        let is_needless =
+            request.only_names && self.user_words.is_none() && self.tags.noun.is_some();
+        if !is_needless
+            && draft.tokens.tags.contains(&UNTAGGED)
+            && let Some(known) = self.predictor.dictionaries()
+            && let Some(tagger) = self.predictor.tagger(known)
+        {
+            for line in lines.iter_mut() {
+                tagger.tag(known, &draft.ids, line, tag_search, &mut draft.tokens.tags);
+            }
+        }
+    }
+
+    /// Make one token of each name, term and word for coarse mode.
+    #[inline]
+    fn join_compounds(&self, piece: Piece, wanted: bool, scratch: &mut Scratch) {
+        let Scratch { draft, search, verdict, lines, name_search, compounds, .. } = scratch;
+        compounds.parts.clear();
+        let Some((finder, stored)) = wanted.then(|| self.predictor.names()).flatten() else {
+            return;
+        };
+        compounds.start(piece.matched);
+        if let Some(words) = &self.user_words {
+            compounds.respect(words, piece.text, &search.found, &verdict.winners);
+        }
+        let has_han = draft.marks.has_han();
+        for line in lines.iter_mut().filter(|_| has_han) {
+            let Compounds { found, barriers, .. } = compounds;
+            finder.find(stored, piece.text, barriers, line, name_search, found);
+        }
+        compounds.add_listed_words(&self.predictor, draft);
+        compounds.join(&self.predictor, &self.tags, draft);
+    }
+
+    #[inline]
+    fn add_user_tags(&self, text: &[u32], request: Request, scratch: &mut Scratch) {
+        let Some(words) = self.user_words.as_ref().filter(|_| request.tags) else { return };
+        let Scratch { draft, search, verdict, .. } = scratch;
         let Spans { starts, ends, tags } = &mut draft.tokens;
         let mut retag = |index: usize, entry: &Found| {
             if let Some(tag) = words.tag(entry, text).filter(|_| ends[index] == entry.end) {
@@ -221,64 +203,53 @@ impl Stages {
         }
     }
 
+    #[inline]
+    fn keep_names(&self, request: Request, draft: &mut Draft) {
+        if request.only_names {
+            draft.tokens.retain_tagged(|_, tag| self.tags.is_of_a_name(tag));
+        }
+    }
+
+    #[inline]
     fn add_inner_words(&self, text: &[u32], request: Request, scratch: &mut Scratch) {
-        let Scratch { draft, search, sentence, tag_search, inner_words, compounds, .. } = scratch;
-        let joined = if self.coarse { &compounds.parts[..] } else { &[] };
-        let (predictor, user) =
-            (&*self.predictor, self.user_words.as_deref().map(|words| (words, &*search)));
-        inner_words.add(request.inner, predictor, user, (text, joined), draft);
+        if request.inner == Inner::None {
+            return;
+        }
+        let Scratch { draft, search, lines, tag_search, inner_words, compounds, .. } = scratch;
+        let (predictor, user_words) = (&*self.predictor, self.user_words.as_deref());
+        let searched = Searched { text, user_words, search, joined: &compounds.parts };
+        inner_words.add(request.inner, predictor, searched, draft);
         // An inner word has no context of its own, so it is tagged as if it stood alone.
         if request.tags
             && let Some(known) = predictor.dictionaries()
             && let Some(tagger) = predictor.tagger(known)
         {
+            lines.clear();
             for &index in &inner_words.added {
                 let word = std::iter::once((index, draft.tokens.get(index)));
-                known.words.read(Ops::SCALAR, &draft.ids, (word, 1), sentence);
+                known.words.read_line(Ops::SCALAR, &draft.ids, word, lines);
                 draft.tokens.tags[index] = UNTAGGED;
-                tagger.tag(known, (&draft.ids, sentence), tag_search, &mut draft.tokens.tags);
+            }
+            for line in lines.iter_mut() {
+                tagger.tag(known, &draft.ids, line, tag_search, &mut draft.tokens.tags);
             }
         }
     }
+}
 
-    /// Append the words that `text` is made of, which end at `ends` and are not empty, with tags.
-    pub fn tag_words(
-        &self,
-        text: &[u32],
-        mut ends: &[u32],
-        scratch: &mut Scratch,
-        tokens: &mut Spans,
-    ) -> Result<()> {
-        let mut start = 0;
-        while !ends.is_empty() {
-            let count = ends.partition_point(|&end| (end - start) as usize <= LONG_TEXT).max(1);
-            let own = ends.split_off(..count).unwrap_or_default();
-            // A word that is longer than a piece is tagged by its start.
-            let piece =
-                &text[start as usize..(own[count - 1] as usize).min(start as usize + LONG_TEXT)];
-            self.mark_and_score(Piece { text: piece, matched: &[] }, scratch);
-            let gaps = &mut scratch.draft.marks.gaps;
-            gaps[1..piece.len()].fill(Gap::Join);
-            own[..count - 1].iter().for_each(|&end| gaps[(end - start) as usize] = Gap::Cut);
-            self.decode(&mut scratch.draft);
-            if let Some(words) = &self.user_words {
-                words.finish(&mut scratch.search);
-                scratch.verdict.winners.clone_from(&scratch.search.found);
-            }
-            let wanted = Wanted { tags: true, names: false };
-            self.tag_and_join_names(Piece { text: piece, matched: &[] }, wanted, scratch);
-            self.add_user_tags(piece, scratch);
-            scratch.draft.tokens.ends[count - 1] = own[count - 1] - start;
-            tokens.append(&scratch.draft.tokens, start)?;
-            start = own[count - 1];
-        }
-        Ok(())
+#[inline]
+fn drop_tokens(text: &[u32], request: Request, draft: &mut Draft) {
+    if request.drop_whitespace || request.drop_punctuation {
+        drop_symbols(request, draft);
+    }
+    if let Some(stop_words) = request.stop_words {
+        draft.tokens.retain(|token| !stop_words.contains(&text[token]));
     }
 }
 
 /// Drop the tokens that are all whitespace, or all punctuation, as the request asks.
 #[inline]
-fn drop_tokens(request: Request, Draft { marks, tokens, .. }: &mut Draft) {
+fn drop_symbols(request: Request, Draft { marks, tokens, .. }: &mut Draft) {
     let traits = marks.traits();
     let blank = |traits: &Traits| request.drop_whitespace & traits.is_space();
     let punctuation = |traits: &Traits| request.drop_punctuation & traits.has(Traits::PUNCTUATION);

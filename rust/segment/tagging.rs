@@ -8,7 +8,7 @@ use crate::error::{Result, ensure};
 use crate::kernel::{Kernel, with_ops};
 use crate::model::names::NAME_TAGS;
 use crate::model::{PUNCTUATION_TAGS, StoredModel};
-use crate::predict::{KnownWords, Sentence, UNTAGGED};
+use crate::predict::{KnownWords, Lines, UNTAGGED};
 use crate::rules::Shape;
 
 const MAX_TAGS: usize = 4096;
@@ -34,7 +34,7 @@ pub struct Tags {
     by_shape: [u16; Shape::COUNT],
     /// The tags of the kinds of name, if the model finds names; and its tag for a common noun.
     of_names: Option<[u16; NAME_TAGS.len()]>,
-    noun: Option<u16>,
+    pub noun: Option<u16>,
     /// By tag, whether it is that of a kind of name, or a finer one such as `ntu`.
     are_of_names: Vec<bool>,
 }
@@ -72,6 +72,12 @@ impl Tags {
         if model.names.is_some() {
             tags.of_names = Some(NAME_TAGS.map(|name| tags.add(name)));
         }
+        model
+            .lexicon
+            .sources
+            .iter()
+            .flat_map(|source| &source.tags)
+            .for_each(|tag| _ = tags.add(tag));
         tags
     }
 
@@ -95,19 +101,17 @@ impl Tags {
         std::hint::select_unpredictable(self.is_of_a_name(tag), self.noun.unwrap_or(tag), tag)
     }
 
-    /// Whether [`Self::outside_names`] never gives the tag of a name.
-    pub fn has_noun(&self) -> bool {
-        self.noun.is_some()
+    pub fn of_name(&self, kind: usize) -> Option<u16> {
+        Some(self.of_names?[kind])
     }
 
-    /// The tag for a name of some kind, or for a term.
-    pub fn of_compound(&self, kind: Option<usize>) -> Option<u16> {
-        kind.map_or(self.noun, |kind| Some(self.of_names?[kind]))
+    pub fn existing(&self, name: &str) -> Option<u16> {
+        self.ids.get(name).copied()
     }
 
     /// The id of a tag, which is added if it is new. `NR` is the model's `nr` if it has no `NR`.
     pub fn id(&mut self, name: &str) -> Result<u16> {
-        if let Some(&id) = self.ids.get(name) {
+        if let Some(id) = self.existing(name) {
             return Ok(id);
         }
         let mut own = self.names[..self.of_the_model].iter();
@@ -119,9 +123,9 @@ impl Tags {
     }
 
     /// Tag those of the draft's tokens whose shape settles it. The rest are [`UNTAGGED`], unless a joint
-    /// model has left its tags there. Returns whether some are.
+    /// model has left its tags there.
     #[inline]
-    pub fn assign_by_shape(&self, is_joint: bool, Draft { marks, tokens, .. }: &mut Draft) -> bool {
+    pub fn assign_by_shape(&self, is_joint: bool, Draft { marks, tokens, .. }: &mut Draft) {
         let Spans { starts, ends, tags } = tokens;
         let (marks, table) = (&*marks, self.by_shape);
         let spans = starts.iter().zip(&*ends).map(|(&start, &end)| start as usize..end as usize);
@@ -129,51 +133,38 @@ impl Tags {
         if is_joint {
             let settled = tags.iter_mut().zip(by_shape).filter(|&(_, tag)| tag != UNTAGGED);
             settled.for_each(|(own, tag)| *own = tag);
-            return false;
+        } else {
+            tags.clear();
+            tags.extend(by_shape);
         }
-        tags.clear();
-        tags.extend(by_shape);
-        tags.contains(&UNTAGGED)
     }
 }
 
-/// The tagger and the name finder see each line as a sentence, and no whitespace. `visit` gets each
-/// with the tokens' tags.
-#[inline(always)]
-pub fn each_sentence(
-    (known, kernel): (&KnownWords, Kernel),
+/// Add the draft's tokens to `lines`, without whitespace.
+#[inline]
+pub fn read_lines(
+    known: &KnownWords,
+    kernel: Kernel,
     text: &[u32],
-    Draft { marks, ids, tokens: Spans { starts, ends, tags }, .. }: &mut Draft,
-    sentence: &mut Sentence,
-    mut visit: impl FnMut(&[u16], &mut Sentence, &mut [u16]),
+    draft: &Draft,
+    lines: &mut Lines,
 ) {
-    let mut next = 0;
-    while next < ends.len() {
-        let most = ends.len() - next;
-        with_ops!(kernel, |ops| {
-            let (traits, ends) = (marks.traits(), &ends[..]);
-            let (starts, mut index) = (&starts[..ends.len()], next);
-            let line = std::iter::from_fn(
-                #[inline(always)]
-                || {
-                    while index < ends.len() {
-                        let token = starts[index] as usize..ends[index] as usize;
-                        index += 1;
-                        if !traits[token.start].is_space()
-                            || marks.shape_of(token.clone()) != Shape::Space
-                        {
-                            return Some((index - 1, token));
-                        }
-                        if text[token].contains(&u32::from('\n')) {
-                            break;
-                        }
-                    }
-                    None
-                },
-            );
-            known.read(ops, ids, (line, most), sentence);
-            next = index;
-        });
-        visit(ids, sentence, tags);
-    }
+    let Draft { marks, ids, tokens, .. } = draft;
+    let (traits, mut tokens) = (marks.traits(), tokens.iter().enumerate());
+    with_ops!(kernel, |ops| while tokens.len() > 0 {
+        let line = std::iter::from_fn(
+            #[inline(always)]
+            || loop {
+                let (index, token) = tokens.next()?;
+                if !traits[token.start].is_space() || marks.shape_of(token.clone()) != Shape::Space
+                {
+                    return Some((index, token));
+                }
+                if text[token].contains(&u32::from('\n')) {
+                    return None;
+                }
+            },
+        );
+        known.read_line(ops, ids, line, lines);
+    });
 }

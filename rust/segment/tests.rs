@@ -32,8 +32,7 @@ fn wins(entry: &str, margin: f32) -> bool {
     draft.tokens.ends = vec![2, 4, 6];
     draft.tokens.tile();
     words.add(&code_points(entry), None, Rule::Prefer).unwrap();
-    words.start(&text, &mut search);
-    words.finish(&mut search);
+    words.find(&text, &mut search);
     let (piece, mut verdict) = (Piece { text: &text, matched: &[] }, Verdict::default());
     Judge { predictor, words: &words, search: &search, piece, draft: &draft }.decide(&mut verdict);
     !verdict.winners.is_empty()

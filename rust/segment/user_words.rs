@@ -106,8 +106,6 @@ pub struct UserWords {
 pub struct UserSearch {
     folded: Vec<u32>,
     walks: Vec<Walk>,
-    /// How many characters the walks have followed.
-    len: u32,
     /// Shortest first.
     pub found: Vec<Found>,
 }
@@ -197,14 +195,12 @@ impl UserWords {
         is_han(search.folded[at]).then(|| self.trie.single(&search.folded, at))?
     }
 
-    /// Begin a search for the entries that can change a cut. It goes in steps, so that the memory that
-    /// each needs loads while the caller does other work.
+    /// Find the entries that can change a cut.
     #[inline]
-    pub fn start(&self, text: &[u32], UserSearch { folded, walks, len, found }: &mut UserSearch) {
+    pub fn find(&self, text: &[u32], UserSearch { folded, walks, found }: &mut UserSearch) {
         folded.clear();
         folded.extend(text.iter().map(|&code| fold::for_matching(code)));
         self.trie.start(folded, walks);
-        *len = 1;
         found.clear();
         if self.has_other_singles {
             let may_cut = |&at: &usize| self.has_rules() || !is_han(text[at]);
@@ -212,30 +208,18 @@ impl UserWords {
                 (0..text.len()).filter(may_cut).filter_map(|at| self.trie.single(folded, at)),
             );
         }
-    }
-
-    /// Take a step, if there is one left, and say whether there was.
-    #[inline]
-    pub fn advance(&self, UserSearch { folded, walks, len, found }: &mut UserSearch) -> bool {
-        let goes_on = !walks.is_empty();
-        if goes_on {
-            *len += 1;
-            self.trie.advance(folded, *len, walks, found);
+        let mut len = 1;
+        while !walks.is_empty() {
+            len += 1;
+            self.trie.advance(folded, len, walks, found);
         }
-        goes_on
-    }
-
-    #[inline]
-    pub fn finish(&self, search: &mut UserSearch) {
-        while self.advance(search) {}
     }
 
     /// Whether an entry lies across the gap before `at`.
     pub fn crosses(&self, text: &[u32], at: usize, search: &mut UserSearch) -> bool {
         let start = at.saturating_sub(self.longest);
         let around = &text[start..text.len().min(at + self.longest)];
-        self.start(around, search);
-        self.finish(search);
+        self.find(around, search);
         let at = (at - start) as u32;
         search.found.iter().any(|found| found.start < at && at < found.end)
     }

@@ -72,6 +72,8 @@ pub struct List {
     pub words: bool,
     /// Each string with its value.
     pub entries: Vec<(String, u16)>,
+    /// If coarse mode is to keep the words whole, each value's tag.
+    pub tags: Vec<String>,
 }
 
 /// Pretrained character vectors.

@@ -108,6 +108,13 @@ impl Loss {
             }
             (Algorithm::Sll, Target::Path(gold)) => {
                 let set = TagSet { labels: scores.len() / gold.len() / 4 };
+                // A network with no transition scores is one whose scores stay 0.
+                let mut zeros = vec![0.0; 2 * (set.transitions() - transitions.len())];
+                let (zeros, unused) = zeros.split_at_mut(set.transitions() - transitions.len());
+                let (transitions, by_transition) = match transitions {
+                    [] => (&*zeros, unused),
+                    _ => (transitions, by_transition),
+                };
                 count_path(set, gold, 1.0, by_score, by_transition);
                 self.likelihood.subtract_expectations(
                     set,

@@ -7,7 +7,7 @@ use super::settings::Settings;
 use super::weights;
 use super::word_examples::WordExamples;
 use crate::error::{Result, ensure};
-use crate::lattice::{S, position};
+use crate::lattice::{ENDS, S, position};
 use crate::lexicon::{PhraseIndex, PhraseSearch, Phrases};
 use crate::model::names::{
     NAME_SET, NAME_TAGS, Rows, StoredNames, mark_phrases, phrase_rows, read_words,
@@ -165,7 +165,7 @@ pub fn prepare(
             plainness[usize::from(rows[WORD])] +=
                 if usize::from(tag) == S { 1 } else { -PLAIN_USES };
         }
-        examples.add_line(&tags, rows.as_flattened());
+        examples.add_line(&tags, rows.as_flattened(), |tag| usize::from(tag) & ENDS != 0);
     }
     let each = (0..=u16::MAX).zip(plainness).zip(uses);
     let plain = each.filter(|&((_, plainness), own)| plainness >= PLAIN_USES / 2 && !own.is_rare);

@@ -52,7 +52,14 @@ impl Statistic {
     fn source(self) -> Source {
         let (name, values, longest) =
             if self == Self::Words { (CORPUS_WORDS, 12, LONGEST) } else { ("corpus pairs", 6, 2) };
-        Source { name: name.into(), words: self == Self::Words, values, shortest: 2, longest }
+        Source {
+            name: name.into(),
+            words: self == Self::Words,
+            values,
+            shortest: 2,
+            longest,
+            tags: Vec::new(),
+        }
     }
 
     fn holds(self, tags: &[u16]) -> Option<bool> {
@@ -175,6 +182,7 @@ fn fixed_sources(
             values: 1,
             shortest: 2,
             longest: 2,
+            tags: list.tags.clone(),
         };
         let mut column = Vec::new();
         for (string, value) in &list.entries {

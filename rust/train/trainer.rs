@@ -3,7 +3,7 @@
 use super::characters::CharacterExamples;
 use super::corpus::{Data, Embeddings, NameData, Sentence};
 use super::learner::{Learner, Progress};
-use super::settings::Settings;
+use super::settings::{Algorithm, Settings};
 use super::text::Text;
 use super::word_examples::WordExamples;
 use super::{alphabet, names, sources, weights, words};
@@ -208,7 +208,7 @@ impl Trainer {
             &lists,
             &self.settings.for_words(),
         )?;
-        self.start(self.kept.tagger.is_some(), &tagger.network, examples)?;
+        self.start(self.kept.tagger.is_some(), Algorithm::Softmax, &tagger.network, examples)?;
         (self.kept.tagger, self.kept.labels, self.stage) = (Some(tagger), labels, Stage::Tagger);
         Ok(true)
     }
@@ -229,14 +229,21 @@ impl Trainer {
         );
         ensure!(data.sentences.iter().any(|s| !s.ends.is_empty()), Input, "the corpus is empty");
         let (names, examples) = names::prepare(&self.kept, data, &self.settings.for_words())?;
-        self.start(self.kept.names.is_some(), &names.network, examples)?;
+        // No word sees the whole of a long name. Weighing whole paths lets its end speak for the rest.
+        self.start(self.kept.names.is_some(), Algorithm::Sll, &names.network, examples)?;
         (self.kept.names, self.stage) = (Some(names), Stage::Names);
         Ok(())
     }
 
     /// Start on a network over words. One that is only being tuned takes no larger steps than the first.
-    fn start(&mut self, tuning: bool, network: &Network, examples: WordExamples) -> Result<()> {
-        let mut settings = self.settings.for_words();
+    fn start(
+        &mut self,
+        tuning: bool,
+        algorithm: Algorithm,
+        network: &Network,
+        examples: WordExamples,
+    ) -> Result<()> {
+        let mut settings = Settings { algorithm, ..self.settings.for_words() };
         if tuning {
             settings.learning_rate = settings.learning_rate.min(self.settings.learning_rate);
         }

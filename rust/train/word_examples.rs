@@ -25,8 +25,8 @@ impl WordExamples {
         Self { tables, rows: Vec::new(), labels: Vec::new(), examples: Vec::new() }
     }
 
-    /// `rows` has each word's row in each table.
-    pub fn add_line(&mut self, labels: &[u16], rows: &[u16]) {
+    /// `rows` has each word's row in each table. An example ends at a label that `may_end` one.
+    pub fn add_line(&mut self, labels: &[u16], rows: &[u16], may_end: impl Fn(u16) -> bool) {
         let radius = self.tables.iter().map(|table| table.window / 2).max().unwrap_or(0);
         self.rows.extend(std::iter::repeat_n(BEFORE, radius * self.tables.len()));
         let mut start = self.labels.len() + radius;
@@ -35,7 +35,8 @@ impl WordExamples {
         self.rows.extend(rows);
         let end = self.labels.len();
         while start < end {
-            let stop = end.min(start + EXAMPLE_WORDS);
+            let stop = (start + EXAMPLE_WORDS..end).find(|&stop| may_end(self.labels[stop - 1]));
+            let stop = stop.unwrap_or(end);
             self.examples.push(std::mem::replace(&mut start, stop)..stop);
         }
         self.rows.extend(std::iter::repeat_n(AFTER, radius * self.tables.len()));

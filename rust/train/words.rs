@@ -271,7 +271,7 @@ impl<'a> Builder<'a> {
                         .map(|&source| value_row(word.values.map_or(0, |values| values[source]))),
                 );
             }
-            examples.add_line(&sentence.labels, &rows);
+            examples.add_line(&sentence.labels, &rows, |_| true);
         }
         examples
     }

@@ -1,7 +1,7 @@
 """The lookup tables that a model is given: word lists, and statistics of raw text."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ class WordList(NamedTuple):
 
     name: str
     classes: Mapping[str, int]
+    tags: Sequence[str] = ()
+    """If coarse mode is to keep the words whole, the tag of each class."""
 
 
 class LookupTable(NamedTuple):
@@ -26,11 +28,12 @@ class LookupTable(NamedTuple):
     holds_words: bool
     """False for surnames and pairs of characters, which are not words by themselves."""
     values: list[tuple[str, int]]
+    tags: Sequence[str] = ()
 
 
 def listed(source: StrPath | WordList, encoding: str, holds_words: bool = True) -> LookupTable:
     if isinstance(source, WordList):
-        return LookupTable(source.name, holds_words, list(source.classes.items()))
+        return LookupTable(source.name, holds_words, list(source.classes.items()), source.tags)
     words = read_words(source, encoding, option=DICT_ENCODING)
     if not words:
         raise Error(f"{os.fspath(source)}: the word list is empty")
