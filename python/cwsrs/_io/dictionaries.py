@@ -149,7 +149,7 @@ class _Reader:
         for start, line in enumerate(table.lines):
             if start < end or not line:
                 continue
-            # Rows of just a word, a count and a known tag are read here, twenty times as fast.
+            # Rows of just a word, a count and a known tag are read here, five times as fast.
             if not word_at and line.isalnum() and len(line) <= MAX_USER_WORD:
                 entries.append(line)
                 continue
