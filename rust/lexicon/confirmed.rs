@@ -72,7 +72,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::lexicon::Source;
+    use crate::lexicon::LexiconSource;
     use crate::testing::seeded;
 
     proptest! {
@@ -83,7 +83,7 @@ mod tests {
             strings in btree_set(vec(0..3_u16, 1..=LONGEST), 0..200),
             asked in vec(vec(0..4_u16, 1..=LONGEST), 300),
         ) {
-            let source = Source { name: "".into(), words: true, values: 1, shortest: 1, longest: LONGEST, tags: vec![] };
+            let source = LexiconSource { name: "".into(), words: true, values: 1, shortest: 1, longest: LONGEST, tags: vec![] };
             let entries = strings.iter().map(|string| (&string[..], &[1][..]));
             let lexicon = Lexicon::new(vec![source], entries.collect()).unwrap();
             let confirmed = Confirmed::new(&lexicon, 4);

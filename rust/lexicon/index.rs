@@ -115,7 +115,7 @@ pub fn hash(ids: &[u16]) -> u64 {
 }
 
 /// Hashes with their values.
-type Batch = [(u64, u16)];
+type Hashed = [(u64, u16)];
 
 /// The table of the strings of `LEN` characters, and of the longer ones' first so many.
 fn table<const LEN: usize>(lexicon: &Lexicon, kernel: Kernel) -> FingerprintTable {
@@ -123,7 +123,7 @@ fn table<const LEN: usize>(lexicon: &Lexicon, kernel: Kernel) -> FingerprintTabl
     // Every position is probed for a pair, so single characters need no mark as prefixes.
     let longer = lexicon.by_length.iter().zip(1..).skip(LEN).filter(|_| LEN > 1);
     // Strings are sorted, so those of one length with the same prefix are neighbours.
-    let prefixes = |visit: &mut dyn FnMut(&Batch)| {
+    let prefixes = |visit: &mut dyn FnMut(&Hashed)| {
         for (strings, len) in longer.clone() {
             let (mut batch, mut previous) = ([(0, IS_PREFIX); BATCH], None);
             for some in strings.ids.chunks(BATCH * len) {
@@ -140,7 +140,7 @@ fn table<const LEN: usize>(lexicon: &Lexicon, kernel: Kernel) -> FingerprintTabl
     prefixes(&mut |batch| count += batch.len());
     let mut table = FingerprintTable::with_capacity(strings.classes.len() + count);
     let merge = |old: u16, new: u16| new | if new == IS_PREFIX { old } else { 0 };
-    let mut insert = |batch: &Batch| with_ops!(kernel, |ops| ops.insert(&mut table, batch, merge));
+    let mut insert = |batch: &Hashed| with_ops!(kernel, |ops| ops.insert(&mut table, batch, merge));
     for (some, classes) in
         strings.ids.as_chunks::<LEN>().0.chunks(BATCH).zip(strings.classes.chunks(BATCH))
     {
@@ -286,7 +286,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::lexicon::Source;
+    use crate::lexicon::LexiconSource;
     use crate::testing::seeded;
 
     proptest! {
@@ -297,7 +297,7 @@ mod tests {
             strings in btree_map(vec(0..4_u16, 1..=LONGEST), vec(1..99_u16, 1), 0..300),
             ids in vec(0..5_u16, LONGEST..=MAX_POSITIONS + LONGEST),
         ) {
-            let source = Source { name: "".into(), words: true, values: 99, shortest: 1, longest: LONGEST, tags: vec![] };
+            let source = LexiconSource { name: "".into(), words: true, values: 99, shortest: 1, longest: LONGEST, tags: vec![] };
             let entries = strings.iter().map(|(string, value)| (&string[..], &value[..]));
             let lexicon = Lexicon::new(vec![source], entries.collect()).unwrap();
             let count = ids.len() - LONGEST;

@@ -11,6 +11,6 @@ pub use index::{Hit, Index, MAX_POSITIONS, Search, hash};
 pub use phrases::{Listing, PhraseIndex, PhraseSearch, PhraseWord, Phrases};
 pub use starts::WordStarts;
 pub use stored::{
-    CORPUS_WORDS, LONGEST, Lexicon, MAX_SOURCES, Source, Standing, Strings, first_rows, margin,
-    reach,
+    CORPUS_WORDS, LONGEST, Lexicon, LexiconSource, MAX_SOURCES, SortedStrings, Standing,
+    first_rows, margin, reach,
 };

@@ -31,7 +31,7 @@ pub const fn reach(len: usize) -> usize {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Source {
+pub struct LexiconSource {
     pub name: String,
     /// Whether its strings are words, which search mode may report.
     pub words: bool,
@@ -44,7 +44,7 @@ pub struct Source {
     pub tags: Vec<String>,
 }
 
-impl Source {
+impl LexiconSource {
     fn rows_before(&self, len: usize) -> usize {
         (self.shortest..len).map(reach).sum()
     }
@@ -57,7 +57,7 @@ impl Source {
 /// For a string of `len` characters with these values, the first row of weights from each source
 /// that has it. The `reach(len)` rows of one source are consecutive.
 pub fn first_rows<'a>(
-    sources: &'a [Source],
+    sources: &'a [LexiconSource],
     len: usize,
     values: &'a [u16],
 ) -> impl Iterator<Item = usize> + 'a {
@@ -82,7 +82,7 @@ pub enum Standing {
 
 /// The strings of one length. Those with the same value in every source share a *class*.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Strings {
+pub struct SortedStrings {
     /// Character ids, string after string, sorted.
     pub ids: Vec<u16>,
     pub classes: Vec<u16>,
@@ -90,7 +90,7 @@ pub struct Strings {
     pub values: Vec<u16>,
 }
 
-impl Strings {
+impl SortedStrings {
     /// The index of a string of their length, if it is one of those `among`.
     #[inline]
     pub(super) fn position(&self, string: &[u16], mut among: Range<usize>) -> Option<usize> {
@@ -108,17 +108,17 @@ impl Strings {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lexicon {
-    pub sources: Vec<Source>,
+    pub sources: Vec<LexiconSource>,
     /// Item `i` holds the strings of `i + 1` characters.
-    pub by_length: [Strings; LONGEST],
+    pub by_length: [SortedStrings; LONGEST],
 }
 
 impl Lexicon {
     /// From distinct strings, each with its value in every source.
-    pub fn new(sources: Vec<Source>, mut entries: Vec<(&[u16], &[u16])>) -> Result<Self> {
+    pub fn new(sources: Vec<LexiconSource>, mut entries: Vec<(&[u16], &[u16])>) -> Result<Self> {
         entries.retain(|(_, values)| values.iter().any(|&value| value > 0));
         entries.sort_unstable();
-        let mut by_length: [Strings; LONGEST] = Default::default();
+        let mut by_length: [SortedStrings; LONGEST] = Default::default();
         let mut classes: [HashMap<&[u16], usize>; LONGEST] = Default::default();
         for (string, values) in entries {
             let (strings, classes) =
@@ -141,7 +141,7 @@ impl Lexicon {
 
     /// The rows of weights that a network over this lexicon has.
     pub fn rows(&self) -> usize {
-        self.sources.iter().map(Source::rows).sum()
+        self.sources.iter().map(LexiconSource::rows).sum()
     }
 
     pub fn class_count(&self, len: usize) -> usize {
@@ -218,7 +218,7 @@ impl Lexicon {
         }
         for (strings, len) in self.by_length.iter().zip(1..) {
             let classes = self.class_count(len);
-            let fits = |(&value, source): (&u16, &Source)| {
+            let fits = |(&value, source): (&u16, &LexiconSource)| {
                 value == 0
                     || value <= source.values && (source.shortest..=source.longest).contains(&len)
             };

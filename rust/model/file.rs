@@ -9,13 +9,13 @@ use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use super::names::StoredNames;
-use super::network::{Network, Shape};
+use super::network::{Network, NetworkShape};
 use super::stored::{FORMAT_VERSION, StoredModel};
 use super::tagger::StoredTagger;
 use super::threads::side_by_side;
 use crate::error::{Error, Result, ensure};
 use crate::kernel::{Aligned, prefer_huge_pages};
-use crate::lexicon::{LONGEST, Lexicon, Phrases, Source, Strings};
+use crate::lexicon::{LONGEST, Lexicon, LexiconSource, Phrases, SortedStrings};
 use crate::text::Vocabulary;
 
 const MAX_FILE_BYTES: usize = 1 << 30;
@@ -27,17 +27,17 @@ const KEY: &str = "cwsrs";
 struct Header {
     format_version: u64,
     labels: Vec<String>,
-    sources: Vec<Source>,
-    network: Shape,
+    sources: Vec<LexiconSource>,
+    network: NetworkShape,
     tagger: Option<TaggerHeader>,
     /// From version 2.
-    names: Option<Shape>,
+    names: Option<NetworkShape>,
     settings: serde_json::Value,
 }
 
 #[derive(Serialize, Deserialize)]
 struct TaggerHeader {
-    network: Shape,
+    network: NetworkShape,
     sources: Vec<usize>,
 }
 
@@ -67,9 +67,9 @@ macro_rules! element {
 element!(u16 => U16, u32 => U32, u64 => U64, f32 => F32);
 
 #[derive(Default)]
-struct Writer(Vec<(String, Dtype, Vec<usize>, Vec<u8>)>);
+struct TensorWriter(Vec<(String, Dtype, Vec<usize>, Vec<u8>)>);
 
-impl Writer {
+impl TensorWriter {
     fn list<T: Element>(&mut self, name: &str, values: &[T]) {
         self.0.push((name.to_owned(), T::DTYPE, vec![values.len()], T::to_bytes(values)));
     }
@@ -81,9 +81,9 @@ impl Writer {
     }
 }
 
-struct Reader<'a>(SafeTensors<'a>);
+struct TensorReader<'a>(SafeTensors<'a>);
 
-impl<'a> Reader<'a> {
+impl<'a> TensorReader<'a> {
     fn tensor<T: Element>(&self, name: &str) -> Result<TensorView<'a>> {
         let tensor =
             self.0.tensor(name).map_err(|_| Error::Model(format!("tensor {name} is missing")))?;
@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
         Ok(values)
     }
 
-    fn network(&self, prefix: &str, shape: Shape) -> Result<Network> {
+    fn network(&self, prefix: &str, shape: NetworkShape) -> Result<Network> {
         Network::build(shape, |name, size| {
             let tensor = self.tensor::<f32>(&format!("{prefix}.{name}"))?;
             let found = tensor.shape();
@@ -122,11 +122,11 @@ impl<'a> Reader<'a> {
             .map_err(|error| Error::Model(error.to_string()))
     }
 
-    fn lexicon(&self, sources: &[Source]) -> Result<Lexicon> {
-        let mut by_length: [Strings; LONGEST] = Default::default();
+    fn lexicon(&self, sources: &[LexiconSource]) -> Result<Lexicon> {
+        let mut by_length: [SortedStrings; LONGEST] = Default::default();
         for (strings, len) in by_length.iter_mut().zip(1..) {
             let list = |name| self.list(&format!("lexicon.{len}.{name}"));
-            *strings = Strings {
+            *strings = SortedStrings {
                 ids: list("strings")?,
                 classes: list("classes")?,
                 values: list("values")?,
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn names(&self, shape: Shape) -> Result<StoredNames> {
+    fn names(&self, shape: NetworkShape) -> Result<StoredNames> {
         Ok(StoredNames {
             network: self.network("names", shape)?,
             phrases: Phrases(self.list("names.phrases")?),
@@ -203,7 +203,7 @@ fn read_header(bytes: &[u8]) -> Result<Header> {
 
 impl StoredModel {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut writer = Writer::default();
+        let mut writer = TensorWriter::default();
         writer.list("characters", self.vocabulary.characters());
         writer.list("folds", self.vocabulary.folds().as_flattened());
         for (strings, len) in self.lexicon.by_length.iter().zip(1..) {
@@ -265,7 +265,7 @@ impl StoredModel {
         let header = read_header(bytes)?;
         let tensors =
             SafeTensors::deserialize(bytes).map_err(|error| Error::Model(error.to_string()))?;
-        let reader = Reader(tensors);
+        let reader = TensorReader(tensors);
 
         // The name finder is nearly half of the bundled model's bytes.
         let (model, names) = side_by_side(

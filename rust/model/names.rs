@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::network::{Network, Shape};
+use super::network::{Network, NetworkShape};
 use super::tagger::{OWN_TABLES, RESERVED, StoredTagger, WINDOWS, WORD};
 use crate::error::{Result, ensure};
 use crate::lattice::{TagSet, position};
@@ -77,7 +77,7 @@ pub fn mark_phrases(search: &PhraseSearch, rows: &mut [Rows]) {
 
 impl StoredNames {
     /// The network's shape, but with every row that a word can have.
-    pub fn full_shape(&self, tagger: &StoredTagger) -> Shape {
+    pub fn full_shape(&self, tagger: &StoredTagger) -> NetworkShape {
         let rows = tagger.network.shape.tables[..PHRASE].iter().map(|table| table.rows);
         self.network.shape.with_rows(rows.chain([phrase_rows(Phrases::MAX_CLASS)]))
     }

@@ -34,7 +34,7 @@ pub struct Table {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shape {
+pub struct NetworkShape {
     pub tables: Vec<Table>,
     /// Rows that lexicon matches add straight to the hidden layer.
     pub match_rows: usize,
@@ -44,7 +44,7 @@ pub struct Shape {
     pub transitions: usize,
 }
 
-impl Shape {
+impl NetworkShape {
     /// The length of the concatenated window of equation 3.
     pub fn inputs(&self) -> usize {
         self.tables.iter().map(|table| table.window * table.dimension).sum()
@@ -116,7 +116,7 @@ impl Shape {
 
 #[derive(Clone)]
 pub struct Network {
-    pub shape: Shape,
+    pub shape: NetworkShape,
     pub embeddings: Vec<Aligned<f32>>,
     pub hidden: Aligned<f32>,
     pub matches: Aligned<f32>,
@@ -130,7 +130,7 @@ pub struct Network {
 /// What the network reads at some positions.
 #[derive(Default)]
 pub struct Inputs {
-    /// Per position, the row for each of [`Shape::lookups`].
+    /// Per position, the row for each of [`NetworkShape::lookups`].
     pub rows: Vec<u16>,
     /// Pairs of a position and a row of [`Network::matches`].
     pub matches: Vec<(u32, u32)>,
@@ -157,7 +157,7 @@ pub struct Pass {
 impl Network {
     /// Take each block of parameters from `block`, which is given its name and dimensions.
     pub fn build(
-        shape: Shape,
+        shape: NetworkShape,
         mut block: impl FnMut(&str, &[usize]) -> Result<Aligned<f32>>,
     ) -> Result<Self> {
         shape.validate()?;
@@ -178,7 +178,7 @@ impl Network {
         })
     }
 
-    pub fn zeros(shape: Shape) -> Result<Self> {
+    pub fn zeros(shape: NetworkShape) -> Result<Self> {
         Self::build(shape, |_, size| Ok(Aligned::zeros(size.iter().product())))
     }
 

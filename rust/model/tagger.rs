@@ -58,7 +58,7 @@ pub struct StoredTagger {
 }
 
 /// A known word, its row, and its item of [`StoredTagger::tags`].
-pub struct Entry<'a> {
+pub struct TaggerEntry<'a> {
     pub word: &'a [u32],
     pub row: u16,
     pub tag: u16,
@@ -67,9 +67,13 @@ pub struct Entry<'a> {
 impl StoredTagger {
     pub const SEPARATOR: u32 = u32::MAX;
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+    pub fn entries(&self) -> impl Iterator<Item = TaggerEntry<'_>> {
         let words = self.words.split(|&code| code == Self::SEPARATOR);
-        words.zip(&self.rows).zip(&self.tags).map(|((word, &row), &tag)| Entry { word, row, tag })
+        words.zip(&self.rows).zip(&self.tags).map(|((word, &row), &tag)| TaggerEntry {
+            word,
+            row,
+            tag,
+        })
     }
 
     /// The rows of the words that have none of their own.

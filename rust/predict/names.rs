@@ -11,7 +11,7 @@ use crate::lexicon::{PhraseIndex, PhraseSearch, Phrases};
 use crate::model::names::{
     NAME_TAGS, PHRASE, Rows, StoredNames, TABLES, Use, mark_phrases, read_words,
 };
-use crate::model::network::Shape;
+use crate::model::network::NetworkShape;
 use crate::model::tagger::{FIRST_CHARACTER, LAST_CHARACTER, RADIUS, RESERVED, UNKNOWN, WORD};
 use crate::model::{Network, StoredTagger};
 
@@ -51,7 +51,7 @@ pub struct NameSearch {
 }
 
 /// The same network with the larger tables of `shape`. The new rows are as the unknown one.
-fn grown(stored: &Network, shape: Shape) -> Network {
+fn grown(stored: &Network, shape: NetworkShape) -> Network {
     let embeddings = stored.embeddings.iter().zip(&shape.tables).map(|(own, table)| {
         let mut all = Aligned::zeros(table.rows * table.dimension);
         let (kept, added) = all.split_at_mut(own.len());

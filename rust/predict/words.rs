@@ -33,7 +33,7 @@ pub struct KnownWords {
 fn word_hash(ids: &[u16], len: usize) -> u64 {
     /// By length, the bits of four ids that belong to a word.
     const OWN: [u64; 5] = [0, u64::MAX >> 48, u64::MAX >> 32, u64::MAX >> 16, u64::MAX];
-    // Word lengths cannot be predicted, so four ids are always read and the excess is masked off.
+    // LineWord lengths cannot be predicted, so four ids are always read and the excess is masked off.
     let four = !ids[..4].iter().rfold(0, |packed, &id| packed << 16 | u64::from(id));
     let packed = OWN.get(len).map_or_else(|| four ^ hash(&ids[2..len]), |own| four & own);
     let product = u128::from(packed) * 0x9E37_79B9_7F4A_7C15;
@@ -42,7 +42,7 @@ fn word_hash(ids: &[u16], len: usize) -> u64 {
 
 /// A token, and what the model knows of it.
 #[derive(Clone, Copy, Default)]
-pub struct Word {
+pub struct LineWord {
     hash: u64,
     pub start: u32,
     pub end: u32,
@@ -53,7 +53,7 @@ pub struct Word {
     pub tags: u16,
 }
 
-impl Word {
+impl LineWord {
     #[inline(always)]
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -65,12 +65,12 @@ impl Word {
 pub struct Lines {
     /// Where each line's words end. The other lists only grow.
     ends: Vec<usize>,
-    words: Vec<Word>,
+    words: Vec<LineWord>,
     rows: Vec<Rows>,
 }
 
 pub struct Line<'a> {
-    pub(super) words: &'a [Word],
+    pub(super) words: &'a [LineWord],
     /// Each word's, with [`RADIUS`] more at both ends.
     pub(super) rows: &'a mut [Rows],
 }
@@ -148,7 +148,7 @@ impl KnownWords {
         let first = ends.last().copied().unwrap_or(0);
         let (first_row, most) = (first + 2 * RADIUS * ends.len(), first + ids.len());
         if rows.len() < most + 2 * RADIUS * (ends.len() + 1) || words.len() < most {
-            words.resize(2 * most, Word::default());
+            words.resize(2 * most, LineWord::default());
             rows.resize(2 * (most + 2 * RADIUS * (ends.len() + 1)), [BEFORE; _]);
         }
         let (words, rows) = (&mut words[first..], &mut rows[first_row..]);

@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::ranker::{Ranker, Scratch};
-use super::text::{BLOCK, Text, Windows};
+use super::ranker::{Layers, Ranker};
+use super::text::{BLOCK, RawText, Windows};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::MAX_WINDOW;
 use crate::kernel::{Aligned, Kernel};
@@ -32,7 +32,7 @@ const DEVIATION: f64 = 1.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Settings {
+pub struct PretrainSettings {
     pub window: usize,
     pub dimension: usize,
     pub hidden: usize,
@@ -45,14 +45,14 @@ pub struct Settings {
 struct Shard {
     file: File,
     windows: Windows,
-    scratch: Scratch,
+    scratch: Layers,
     gradient: Aligned<f32>,
     trained: u64,
 }
 
 pub struct Pretrainer {
-    pub(super) settings: Settings,
-    pub(super) text: Text,
+    pub(super) settings: PretrainSettings,
+    pub(super) text: RawText,
     ranker: Ranker,
     pub(super) weights: Aligned<f32>,
     pub(super) moments: Moments,
@@ -63,8 +63,13 @@ pub struct Pretrainer {
 
 impl Pretrainer {
     /// `text` is a file of UTF-32LE code points.
-    pub fn new(text: &Path, settings: Settings, threads: usize, kernel: Kernel) -> Result<Self> {
-        let Settings { window, dimension, hidden, .. } = settings;
+    pub fn new(
+        text: &Path,
+        settings: PretrainSettings,
+        threads: usize,
+        kernel: Kernel,
+    ) -> Result<Self> {
+        let PretrainSettings { window, dimension, hidden, .. } = settings;
         ensure!(
             window % 2 == 1 && (3..=MAX_WINDOW).contains(&window),
             Input,
@@ -81,14 +86,14 @@ impl Pretrainer {
             Input,
             "passes and learning_rate must be above 0"
         );
-        let text = Text::open(text)?;
+        let text = RawText::open(text)?;
         let ranker = Ranker { kernel, rows: text.vocabulary.size(), dimension, window, hidden };
         let shard = |_| {
             let gradient = Aligned::zeros(ranker.parameters());
             Ok(Shard {
                 file: text.reader()?,
                 windows: Windows::default(),
-                scratch: Scratch::default(),
+                scratch: Layers::default(),
                 gradient,
                 trained: 0,
             })

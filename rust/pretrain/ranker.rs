@@ -17,7 +17,7 @@ pub struct Ranker {
 }
 
 #[derive(Default)]
-pub struct Scratch {
+pub struct Layers {
     contexts: Vec<f32>,
     centres: Vec<f32>,
     shared: Aligned<f32>,
@@ -64,7 +64,7 @@ impl Ranker {
     }
 
     /// The summed loss of `windows`. The two windows of a pair share their context's product.
-    pub fn loss(self, weights: &[f32], windows: &Windows, scratch: &mut Scratch) -> f64 {
+    pub fn loss(self, weights: &[f32], windows: &Windows, scratch: &mut Layers) -> f64 {
         let Self { kernel, dimension, hidden, .. } = self;
         let ([context, centre, bias, output], embeddings) = self.split(weights);
         for (vectors, ids) in
@@ -116,13 +116,13 @@ impl Ranker {
         self,
         weights: &[f32],
         windows: &mut Windows,
-        scratch: &mut Scratch,
+        scratch: &mut Layers,
         gradient: &mut [f32],
     ) {
         let Self { kernel, dimension, hidden, window, .. } = self;
         let ([context, centre, _, output], _) = self.split(weights);
         let ([by_context, by_centre, by_bias, by_output], by_embedding) = self.split_mut(gradient);
-        let Scratch { contexts, centres, shared, units, scores, by_input, pairs } = scratch;
+        let Layers { contexts, centres, shared, units, scores, by_input, pairs } = scratch;
         let mut kept = 0;
         for (pair, _) in scores.chunks_exact(2).enumerate().filter(|(_, s)| s[0] - s[1] < 1.0) {
             copy_row(contexts, self.context(), pair, kept);
@@ -186,7 +186,7 @@ mod tests {
         let mut windows = Windows::default();
         while windows.centres.len() < 24 {
             let [contexts, centres] = [(); 2].map(|()| vec![rng.u16(..6), rng.u16(..6)]);
-            let (pair, mut scratch) = (Windows { contexts, centres }, Scratch::default());
+            let (pair, mut scratch) = (Windows { contexts, centres }, Layers::default());
             ranker.loss(&weights, &pair, &mut scratch);
             // Pairs on either side of the hinge in turn. At the hinge there is no slope to measure.
             let side = if windows.centres.len() % 4 == 0 { 1.0 } else { -1.0 };
@@ -200,13 +200,13 @@ mod tests {
                 let nudged = |by: f32| {
                     let mut copy = weights.clone();
                     copy[index] += by;
-                    ranker.loss(&copy, &windows, &mut Scratch::default())
+                    ranker.loss(&copy, &windows, &mut Layers::default())
                 };
                 (nudged(-0.002) - nudged(0.002)) / 0.004
             })
             .collect();
 
-        let (mut scratch, mut gradient) = (Scratch::default(), vec![0.0; weights.len()]);
+        let (mut scratch, mut gradient) = (Layers::default(), vec![0.0; weights.len()]);
         ranker.loss(&weights, &windows, &mut scratch);
         ranker.descend(&weights, &mut windows, &mut scratch, &mut gradient);
         assert_eq!(windows.centres.len(), 12, "pairs whose margin holds are dropped");

@@ -22,7 +22,7 @@ const HELD_OUT_BLOCKS: u64 = 512;
 /// The size of the table that corrupt characters are drawn from.
 const NOISE: usize = 1 << 18;
 
-pub struct Text {
+pub struct RawText {
     path: PathBuf,
     len: u64,
     pub vocabulary: Vocabulary,
@@ -50,7 +50,7 @@ fn extend_digest(digest: u32, code: u32) -> u32 {
     (digest.rotate_left(15) ^ (code & 0xFFFF)).wrapping_mul(0x9E37_79B1)
 }
 
-impl Text {
+impl RawText {
     /// `path` holds UTF-32LE. Rare characters become unknown.
     pub fn open(path: &Path) -> Result<Self> {
         let (mut counts, mut digest, mut len) = (vec![0_u64; char::MAX as usize + 1], 0, 0);

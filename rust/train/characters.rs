@@ -7,14 +7,14 @@ use fastrand::Rng;
 use super::learner::{Batch, Examples};
 use super::settings::Settings;
 use super::sources::Matches;
-use super::text::Text;
+use super::text::TrainingText;
 use crate::lexicon::{LONGEST, margin, reach};
 use crate::text::Vocabulary;
 use crate::text::class::is_han;
 use crate::text::vocabulary::{RESERVED, UNKNOWN, UNKNOWN_SYMBOL};
 
 pub struct CharacterExamples {
-    text: Text,
+    text: TrainingText,
     matches: Matches,
     /// Per id, the row that stands in for it when it is dropped.
     stand_ins: Vec<u16>,
@@ -24,7 +24,7 @@ pub struct CharacterExamples {
 
 impl CharacterExamples {
     pub fn new(
-        text: Text,
+        text: TrainingText,
         matches: Matches,
         vocabulary: &Vocabulary,
         rows: usize,

@@ -12,7 +12,7 @@ use crate::lexicon::{PhraseIndex, PhraseSearch, Phrases};
 use crate::model::names::{
     NAME_SET, NAME_TAGS, Rows, StoredNames, mark_phrases, phrase_rows, read_words,
 };
-use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
+use crate::model::network::{Activation, MAX_ROWS, NetworkShape, Table};
 use crate::model::tagger::{
     FIRST_CHARACTER, LAST_CHARACTER, LENGTH, RESERVED, UNKNOWN, WINDOWS, WORD, length_row,
 };
@@ -34,8 +34,8 @@ fn shape(
     tagger: &StoredTagger,
     phrases: &Phrases,
     settings: &Settings,
-    earlier: Option<&Shape>,
-) -> Shape {
+    earlier: Option<&NetworkShape>,
+) -> NetworkShape {
     let rows = |table: usize| tagger.network.shape.tables[table].rows;
     let sizes = [
         (rows(WORD), 16),
@@ -51,7 +51,7 @@ fn shape(
     });
     match earlier {
         Some(earlier) => earlier.with_rows(tables.map(|table| table.rows)),
-        None => Shape {
+        None => NetworkShape {
             tables: tables.collect(),
             match_rows: 0,
             hidden: settings.hidden,

@@ -6,10 +6,10 @@
 use foldhash::HashMap;
 
 use super::corpus::Data;
-use super::text::Text;
+use super::text::TrainingText;
 use crate::error::{Result, ensure};
 use crate::lattice::{ENDS, STARTS};
-use crate::lexicon::{CORPUS_WORDS, LONGEST, Lexicon, MAX_SOURCES, Source, first_rows};
+use crate::lexicon::{CORPUS_WORDS, LONGEST, Lexicon, LexiconSource, MAX_SOURCES, first_rows};
 use crate::text::Vocabulary;
 use crate::text::vocabulary::RESERVED;
 
@@ -49,10 +49,10 @@ enum Statistic {
 }
 
 impl Statistic {
-    fn source(self) -> Source {
+    fn source(self) -> LexiconSource {
         let (name, values, longest) =
             if self == Self::Words { (CORPUS_WORDS, 12, LONGEST) } else { ("corpus pairs", 6, 2) };
-        Source {
+        LexiconSource {
             name: name.into(),
             words: self == Self::Words,
             values,
@@ -96,7 +96,7 @@ struct Counted {
 }
 
 impl Counted {
-    fn tally(&mut self, matches: &[Match], entries: &Entries, text: &Text, sign: u32) {
+    fn tally(&mut self, matches: &[Match], entries: &Candidates, text: &TrainingText, sign: u32) {
         for found in matches {
             let (start, entry) = (found.start as usize, found.kind as usize);
             let tags = &text.tags[start..start + entries.string(entry).len()];
@@ -113,12 +113,12 @@ impl Counted {
 
 /// Every string that some source may have, padded with zeros, which no character's id is.
 #[derive(Default)]
-struct Entries {
+struct Candidates {
     numbers: HashMap<[u16; LONGEST], u32>,
     strings: Vec<[u16; LONGEST]>,
 }
 
-impl Entries {
+impl Candidates {
     fn key(ids: &[u16]) -> Option<[u16; LONGEST]> {
         let mut key = [0; LONGEST];
         key.get_mut(..ids.len())?.copy_from_slice(ids);
@@ -155,8 +155,8 @@ impl Entries {
 fn fixed_sources(
     data: &Data,
     vocabulary: &Vocabulary,
-    entries: &mut Entries,
-) -> Vec<(Source, Vec<u16>)> {
+    entries: &mut Candidates,
+) -> Vec<(LexiconSource, Vec<u16>)> {
     let set = |column: &mut Vec<u16>, entry: usize, value: u16| {
         column.resize(column.len().max(entry + 1), 0);
         column[entry] = if column[entry] == 0 { value } else { column[entry] };
@@ -176,7 +176,7 @@ fn fixed_sources(
         }
     }
     for list in &data.lists {
-        let mut source = Source {
+        let mut source = LexiconSource {
             name: list.name.clone(),
             words: list.words,
             values: 1,
@@ -206,10 +206,10 @@ fn fixed_sources(
 pub fn build(
     data: &Data,
     vocabulary: &Vocabulary,
-    text: &Text,
+    text: &TrainingText,
     count_corpus: bool,
 ) -> Result<(Lexicon, Matches)> {
-    let mut entries = Entries::default();
+    let mut entries = Candidates::default();
     let (mut sources, columns): (Vec<_>, Vec<_>) =
         fixed_sources(data, vocabulary, &mut entries).into_iter().unzip();
     let mut counted = Vec::new();

@@ -2,11 +2,11 @@ use fastrand::Rng;
 
 use super::backprop::{Backward, Rates};
 use super::loss::{Loss, Target, perceptron};
-use super::text::Text;
+use super::text::TrainingText;
 use super::*;
 use crate::kernel::Kernel;
 use crate::lattice::{B, E, I, Likelihood, S, TagSet, Viterbi};
-use crate::model::network::{Inputs, Pass, Shape, Table};
+use crate::model::network::{Inputs, NetworkShape, Pass, Table};
 use crate::model::{Network, StoredModel};
 
 /// Section 2.5: 狗/S 坐/S 在/S 墙/B 角/E, decoded as S B E B E.
@@ -64,7 +64,7 @@ fn every_gradient_matches_finite_differences() {
                 Table { rows: 4, dimension: 3, window: 3 },
                 Table { rows: 5, dimension: 2, window: 1 },
             ];
-            let shape = Shape {
+            let shape = NetworkShape {
                 tables,
                 match_rows: 3,
                 hidden: 5,
@@ -164,7 +164,7 @@ fn a_word_is_unknown_in_the_only_tenth_that_has_it() {
     let mut data = corpus();
     data.sentences.insert(0, Sentence::from_words(["葡萄"]));
     let (vocabulary, _) = alphabet::choose(&data).unwrap();
-    let text = Text::new(&data, &vocabulary, &Settings::fast(Task::Seg)).unwrap();
+    let text = TrainingText::new(&data, &vocabulary, &Settings::fast(Task::Seg)).unwrap();
     let (lexicon, matches) = sources::build(&data, &vocabulary, &text, true).unwrap();
     assert!(lexicon.is_word(lexicon.find(&vocabulary.encode("葡萄")).unwrap()));
     let rows = |index: usize| matches.kinds[matches.all[index].kind as usize].1.len();

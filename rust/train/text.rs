@@ -19,7 +19,7 @@ const MAX_CHARACTERS: usize = 1 << 31;
 
 /// The whole training text in one array, each line between start and stop symbols.
 #[derive(Default)]
-pub struct Text {
+pub struct TrainingText {
     pub ids: Vec<u16>,
     pub tags: Vec<u16>,
     /// Where the teacher's text starts.
@@ -30,7 +30,7 @@ pub struct Text {
     pub sentences: Vec<Range<u32>>,
 }
 
-impl Text {
+impl TrainingText {
     pub fn new(data: &Data, vocabulary: &Vocabulary, settings: &Settings) -> Result<Self> {
         let mut text = Self::default();
         let radius = settings.window.min(MAX_WINDOW).div_ceil(2);

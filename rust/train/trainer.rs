@@ -4,13 +4,13 @@ use super::characters::CharacterExamples;
 use super::corpus::{Data, Embeddings, NameData, Sentence};
 use super::learner::{Learner, Progress};
 use super::settings::{Algorithm, Settings};
-use super::text::Text;
+use super::text::TrainingText;
 use super::word_examples::WordExamples;
 use super::{alphabet, names, sources, weights, words};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Kernel;
 use crate::lattice::TagSet;
-use crate::model::network::{Shape, Table};
+use crate::model::network::{NetworkShape, Table};
 use crate::model::{FORMAT_VERSION, MAX_LABELS, Network, StoredModel, Task};
 
 /// A run that its caller steps, and so decides when to look at the result and when to stop.
@@ -113,12 +113,12 @@ impl Trainer {
         check(&data, &settings)?;
         merge_labels(&mut data)?;
         let (vocabulary, rows) = alphabet::choose(&data)?;
-        let text = Text::new(&data, &vocabulary, &settings)?;
+        let text = TrainingText::new(&data, &vocabulary, &settings)?;
         let (lexicon, matches) =
             sources::build(&data, &vocabulary, &text, settings.corpus_lexicon)?;
         let joint = settings.task == Task::Joint;
         let set = TagSet { labels: if joint { data.labels.len() } else { 1 } };
-        let shape = Shape {
+        let shape = NetworkShape {
             tables: vec![Table { rows, dimension: settings.dimension, window: settings.window }],
             match_rows: lexicon.rows(),
             hidden: settings.hidden,

@@ -6,10 +6,10 @@ use super::corpus::Embeddings;
 use crate::error::Result;
 use crate::lattice::TagSet;
 use crate::model::Network;
-use crate::model::network::Shape;
+use crate::model::network::NetworkShape;
 use crate::text::Vocabulary;
 
-pub fn random(shape: Shape, seed: u64) -> Result<Network> {
+pub fn random(shape: NetworkShape, seed: u64) -> Result<Network> {
     let mut rng = Rng::with_seed(seed);
     let mut network = Network::zeros(shape)?;
     let mut fill =

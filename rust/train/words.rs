@@ -10,7 +10,7 @@ use super::sources::PARTS;
 use super::weights;
 use super::word_examples::WordExamples;
 use crate::error::Result;
-use crate::model::network::{Activation, MAX_ROWS, Shape, Table};
+use crate::model::network::{Activation, MAX_ROWS, NetworkShape, Table};
 use crate::model::tagger::{
     AMBIGUOUS, FIRST_CHARACTER, LAST_CHARACTER, LENGTH, LENGTHS, RESERVED, UNKNOWN, WINDOWS, WORD,
     length_row, value_row,
@@ -29,15 +29,15 @@ const SEEN_BY_TEACHER: usize = 3;
 const MAX_TAG_SETS: usize = 1 << 14;
 
 /// An occurrence of a word: the jackknife's part that it is in, and its label.
-struct Use {
+struct Occurrence {
     part: u8,
     label: u16,
 }
 
 /// A distinct word of the corpus.
-struct Word<'a> {
+struct CorpusWord<'a> {
     folded: Vec<u32>,
-    uses: Vec<Use>,
+    uses: Vec<Occurrence>,
     /// Only if it has one of its own.
     row: Option<u16>,
     in_gold: bool,
@@ -45,7 +45,7 @@ struct Word<'a> {
     values: Option<&'a [u16]>,
 }
 
-impl Word<'_> {
+impl CorpusWord<'_> {
     /// The labels of a word that is common enough to trust, if it has nearly always had one of a few.
     fn few_labels(&self) -> Option<Vec<u16>> {
         let mut counts = BTreeMap::<u16, usize>::new();
@@ -84,7 +84,7 @@ struct Known {
 struct Builder<'a> {
     model: &'a StoredModel,
     sentences: &'a [Sentence],
-    words: Vec<Word<'a>>,
+    words: Vec<CorpusWord<'a>>,
     /// Which of the words each token of the sentences is.
     tokens: Vec<u32>,
     known: BTreeMap<Vec<u32>, Known>,
@@ -178,7 +178,7 @@ impl<'a> Builder<'a> {
                         .map(|&code| self.model.vocabulary.id_of_folded(code))
                         .collect();
                     let values = self.model.lexicon.find(&ids);
-                    self.words.push(Word {
+                    self.words.push(CorpusWord {
                         folded: folded.clone(),
                         uses: Vec::new(),
                         row: None,
@@ -187,7 +187,7 @@ impl<'a> Builder<'a> {
                     });
                     self.words.len() - 1
                 });
-                self.words[number].uses.push(Use { part, label });
+                self.words[number].uses.push(Occurrence { part, label });
                 self.tokens.push(number as u32);
             }
         }
@@ -222,7 +222,7 @@ impl<'a> Builder<'a> {
         rows
     }
 
-    fn shape(&self, hidden: usize) -> Shape {
+    fn shape(&self, hidden: usize) -> NetworkShape {
         let table = |rows, dimension, window| Table {
             rows: usize::from(RESERVED) + rows,
             dimension,
@@ -240,13 +240,20 @@ impl<'a> Builder<'a> {
         let outputs = self.rare_rows.len();
         let Some(earlier) = self.model.tagger.as_ref().map(|tagger| &tagger.network.shape) else {
             let (tables, activation) = (tables.collect(), Activation::Relu);
-            return Shape { tables, match_rows: 0, hidden, activation, outputs, transitions: 0 };
+            return NetworkShape {
+                tables,
+                match_rows: 0,
+                hidden,
+                activation,
+                outputs,
+                transitions: 0,
+            };
         };
-        Shape { outputs, ..earlier.with_rows(tables.map(|table| table.rows)) }
+        NetworkShape { outputs, ..earlier.with_rows(tables.map(|table| table.rows)) }
     }
 
     /// A word's own row, or else the one for its usual label outside the part `without`.
-    fn row(&self, word: &Word, without: Option<u8>) -> Option<u16> {
+    fn row(&self, word: &CorpusWord, without: Option<u8>) -> Option<u16> {
         word.row.or_else(|| {
             word.usual_label(without)
                 .filter(|_| word.is_known())
@@ -254,7 +261,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn examples(&self, shape: &Shape, character_rows: &HashMap<u32, u16>) -> WordExamples {
+    fn examples(&self, shape: &NetworkShape, character_rows: &HashMap<u32, u16>) -> WordExamples {
         let mut examples = WordExamples::new(shape.tables.clone());
         let mut tokens = self.tokens.iter().map(|&number| &self.words[number as usize]);
         for (index, sentence) in self.sentences.iter().enumerate() {
@@ -304,7 +311,7 @@ impl<'a> Builder<'a> {
 
     /// Add the corpus's words to the known ones. One that was known may have its earlier tags too.
     fn record_words(&mut self) {
-        for word in std::mem::take(&mut self.words).into_iter().filter(Word::is_known) {
+        for word in std::mem::take(&mut self.words).into_iter().filter(CorpusWord::is_known) {
             let earlier = self
                 .known
                 .get(&word.folded)
@@ -318,7 +325,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn finish(self, shape: Shape, seed: u64) -> Result<StoredTagger> {
+    fn finish(self, shape: NetworkShape, seed: u64) -> Result<StoredTagger> {
         let Self { model, known, rare_rows, tag_sets, characters, sources, .. } = self;
         let mut network = weights::random(shape, seed)?;
         model.tagger.as_ref().inspect(|earlier| weights::inherit(&mut network, &earlier.network));
