@@ -35,6 +35,12 @@ fn punctuation_stands_alone_but_for_runs_names_and_numbers() {
 }
 
 #[test]
+fn a_full_width_stop_joins_only_a_foreign_name() {
+    assert_eq!(drawn("笑了．前儿"), "笑?了|．|前?儿");
+    assert_eq!(drawn("馬克．吐溫．他说"), "馬?克．吐?溫|．|他?说");
+}
+
+#[test]
 fn a_financial_numeral_needs_more_than_one_such_character() {
     assert_eq!(drawn("为贰万零陆佰元伍拾元"), "为|贰万零陆佰|元|伍拾|元");
     assert_eq!(drawn("队伍万岁收拾大陆"), "队?伍?万?岁?收?拾?大?陆");
