@@ -64,6 +64,27 @@ def test_words_are_added_and_deleted_in_one_tokenizer_only(own):
     assert "一起来吃" not in own.lcut("一起来吃")
 
 
+@pytest.mark.parametrize(
+    "teach",
+    [
+        lambda own, word: own.add_word(word, 20_000),
+        lambda own, word: own.load_userdict([f"{word} 20000 n"]),
+        lambda own, word: own.suggest_freq(word, True),
+        lambda own, word: own.add_word(word, own.suggest_freq(word)),
+        lambda own, word: (own.add_word(word, 10**12), own.add_word(word, tag="n")),
+    ],
+)
+def test_a_high_count_makes_a_word_come_out(own, teach):
+    teach(own, "贾政")
+    assert own.lcut("贾政道：“来了。”")[:2] == ["贾政", "道"]
+
+
+def test_an_everyday_word_breaks_no_name_and_no_common_word(own):
+    for word in ("中国", "和服"):
+        own.suggest_freq(word, True)
+    assert own.lcut("中国科学院的产品和服务") == ["中国科学院", "的", "产品", "和", "服务"]
+
+
 def test_a_failed_change_leaves_the_tokenizer_as_it_was(own):
     own.add_word("青禾云图", tag="nt")
     with pytest.raises(UnicodeError):

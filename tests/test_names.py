@@ -143,7 +143,8 @@ def test_no_name_or_term_goes_on_across_whitespace(coarse, blank):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({"user_words": ["天津"]}, "|天津|"),
+        ({"user_words": [("天津", None, 10**6)]}, "|天津|"),
+        ({"user_words": [("天津", "nr")]}, "|天津|"),
         ({"user_words": [UserWord("机器", always=True)]}, "|机器|学习|"),
         ({"user_words": ["在天津"]}, "|在天津|"),
         ({"user_words": [UserWord("工大", always=True)]}, "|工大|"),
@@ -159,11 +160,16 @@ def test_user_words_splits_and_patterns_still_win(model, options, expected):
     assert expected in "|".join(Segmenter(model, coarse=True, **options).cut(TEXT))
 
 
+@pytest.mark.parametrize("entry", ["天津", ("天津", "ns", 100_000), "大学", "机器"])
+def test_a_short_entry_breaks_no_name_or_term(model, entry):
+    assert Segmenter(model, coarse=True, user_words=[entry]).cut(TEXT) == WORDS
+
+
 def test_a_title_is_a_name_and_a_short_quoted_phrase_a_term():
     text = "《我的山和海》里的“臭水潭”"
     assert cwsrs.entities(text) == [("我的山和海", 1, 6, "nz")]
     assert Segmenter(coarse=True).cut(text)[-2] == "臭水潭"
-    assert "山和" in Segmenter(coarse=True, user_words=["山和"]).cut(text)
+    assert "的山和" in Segmenter(coarse=True, user_words=["的山和"]).cut(text)
 
 
 def test_a_user_words_tag_makes_or_unmakes_a_name(model):

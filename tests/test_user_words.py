@@ -1,3 +1,5 @@
+import json
+import pickle
 import re
 
 import pytest
@@ -5,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cwsrs
-from cwsrs import Segmenter, Split, UserWord
+from conftest import FIXTURES
+from cwsrs import Segmenter, Split, UserWord, jieba
 
 
 def cut(text, *words, **options):
@@ -24,6 +27,66 @@ def test_a_word_inside_a_number_does_no_harm():
 def test_a_short_entry_leaves_a_character_that_is_an_entry_itself():
     assert cut("这是我的书", "我的") == ["这", "是", "我的", "书"]
     assert cut("这是我的书", "我的", "的") == ["这", "是", "我", "的", "书"]
+
+
+def test_a_count_of_a_million_beats_a_common_word(write):
+    text = "产品和服务"
+    assert cut(text, ("和服", None, 999_999)) == ["产品", "和", "服务"]
+    assert cut(text, ("和服", None, 10**6)) == ["产品", "和服", "务"]
+    from_file = Segmenter(user_dict=write("和服 1000000 n\n"))
+    assert pickle.loads(pickle.dumps(from_file)).cut(text) == ["产品", "和服", "务"]
+
+
+def test_a_count_cuts_no_number_and_one_of_0_splits():
+    assert cut("共13600个", ("360", None, 10**9)) == ["共", "13600", "个"]
+    assert "图书馆" not in cut("他在图书馆", ("图书馆", None, 0))
+
+
+def test_of_two_entries_of_one_length_the_higher_count_wins():
+    assert cut("青禾云图仓", ("青禾云图", None, 200), ("禾云图仓", None, 300))[-1] == "禾云图仓"
+    assert cut("青禾云图仓", ("青禾云图", None, 300), ("禾云图仓", None, 200))[0] == "青禾云图"
+
+
+@pytest.mark.parametrize("after", ["道", "笑道", "听了", "房中", "处"])
+def test_nothing_is_glued_to_a_person(after):
+    cast = dict.fromkeys(["薛蟠", "宝玉", "贾琏", "平儿", "王夫人"], "nr")
+    segmenter = Segmenter(user_words=cast, coarse=True)
+    for person in cast.items():
+        assert person in segmenter.tag(f"只见{person[0]}{after}：“来了。”")
+
+
+def test_a_general_dictionary_leaves_names_to_the_model_and_yields_to_ones_own_words(write):
+    everyday = ["一些", "但是", "可以", "如果", "所以", "知道", "而且", "自己", "非常"]
+    filler = [f"填{chr(0x4E00 + n)}" for n in range(10_000)]
+    lines = ["城市 9 ns", "北京 9 nr", "和服 9999999 n", "青禾云图 9 brand", "一起来吃 9 l"]
+    general, own = (
+        write("\n".join([*lines, *(f"{word} 9 n" for word in words)]), name)
+        for words, name in ((everyday + filler, "general.txt"), (filler, "own.txt"))
+    )
+    text = "北京的城市，产品和服务"
+    assert Segmenter(user_dict=general).entities(text) == [("北京", 0, 2, "ns")]
+    assert [name.tag for name in Segmenter(user_dict=own).entities(text)] == ["nr", "ns"]
+    both = Segmenter(user_dict=general, user_words=[("城市", "nz"), "一起"])
+    assert both.entities(text)[1:] == [("城市", 3, 5, "nz")]
+    assert (both.cut(text)[-1], both.cut("一起来吃")[0]) == ("服务", "一起")
+    assert both.tag("青禾云图") == [("青禾云图", "brand")]
+
+
+@pytest.mark.parametrize(
+    "case",
+    map(json.loads, (FIXTURES / "entries.jsonl").read_bytes().splitlines()),
+    ids=lambda case: case["id"],
+)
+def test_cases(case):
+    lines = case.get("dictionary", "").splitlines(keepends=True)
+    words = cut(case["text"], *lines, *case["user_words"], coarse=case.get("coarse", False))
+    if "add_word" in case:
+        tokenizer = jieba.Tokenizer()
+        for word, count in case["add_word"]:
+            tokenizer.add_word(word, count)
+        words = tokenizer.lcut(case["text"])
+    assert set(case["whole"]) <= set(words)
+    assert all(gap in "|".join(words) for gap in case["cut"])
 
 
 def test_a_split_is_forced():

@@ -44,7 +44,7 @@ class Model:
     def read(path: str, exact: bool) -> Model: ...
     def info(self) -> str: ...
 
-_Entries: TypeAlias = Iterable[str | tuple[str, str | None, str | tuple[int, ...]]]
+_Entries: TypeAlias = Iterable[str | tuple[str, str | None, str | int | tuple[int, ...]]]
 _Sentences: TypeAlias = Iterable[
     tuple[Sequence[str], Sequence[str] | None, Sequence[tuple[int, int, int]]]
 ]

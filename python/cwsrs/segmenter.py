@@ -31,8 +31,8 @@ class Segmenter:
 
     Args:
         model: The path of a model file; `None` is the bundled model.
-        user_words: Words, `(word, tag)` pairs, `UserWord`s and `Split`s, or the lines of a
-            dictionary.
+        user_words: Words, `(word, tag)` or `(word, tag, count)` tuples, `UserWord`s and
+            `Split`s, or the lines of a dictionary.
         user_dict: The path of a dictionary file, or several.
         patterns: Regular expressions whose matches stay whole.
         encoding: The encoding of `user_dict`.
@@ -55,7 +55,7 @@ class Segmenter:
             raise TypeError("patterns takes a list of patterns, not one str")
         entries: list[Entry] = []
         for path in as_paths(() if user_dict is None else user_dict):
-            entries += read_dictionary(path, encoding).entries
+            entries += read_dictionary(path, encoding).weighed()
         entries += to_entries(user_words)
         loaded = model if isinstance(model, Model | None) else models.load(model)
         self.__setstate__((loaded, entries, list(map(_source, patterns)), bool(coarse)))

@@ -1,10 +1,10 @@
 """Users' own words and stop words, in the forms that they pass them in."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 
 from ._io import batches
-from ._io.entries import Entry, split_entry
+from ._io.entries import Dictionary, Entry, split_entry
 
 _BOM = "\ufeff"
 _LINE_ENDS = ("\n", "\r")
@@ -31,7 +31,7 @@ class Split:
         return f"Split({', '.join(map(repr, self.parts))})"
 
 
-UserEntry = str | tuple[str, str | None] | UserWord | Split
+UserEntry = str | tuple[str, str | None] | tuple[str, str | None, int] | UserWord | Split
 
 
 def to_entry(given: UserEntry) -> Entry:
@@ -39,11 +39,16 @@ def to_entry(given: UserEntry) -> Entry:
         return given.strip("\ufeff\r\n")
     if isinstance(given, Split):
         return split_entry(given.parts)
-    if isinstance(given, tuple | list) and len(given) == 2 + isinstance(given, UserWord):
-        word, tag, *always = given
+    if isinstance(given, tuple | list) and len(given) in (2, 3):
+        word, tag, *more = given
         if isinstance(word, str) and isinstance(tag, str | None):
-            return word, tag or None, "always" if any(always) else "prefer"
-    raise TypeError(f"a user word is a str, (word, tag), UserWord or Split, not {given!r}")
+            if isinstance(given, UserWord) or not more:
+                return word, tag or None, "always" if any(more) else "prefer"
+            if isinstance(count := more[0], SupportsIndex) and not isinstance(count, bool):
+                return word, tag or None, int(count) or "never"
+    raise TypeError(
+        f"a user word is a str, (word, tag), (word, tag, count), UserWord or Split, not {given!r}"
+    )
 
 
 def _is_null(item: object) -> bool:
@@ -76,9 +81,10 @@ def to_entries(words: Iterable[UserEntry] | Mapping[str, str | None]) -> list[En
         from ._io.dictionaries import parse_dictionary
 
         name = str(getattr(words, "name", None) or "user_words")
-        return parse_dictionary((line.rstrip("\r\n") for line in items), name).entries
+        return parse_dictionary((line.rstrip("\r\n") for line in items), name).weighed()
     entries = zip(map(to_entry, items), items, strict=True)
-    return [entry for entry, item in entries if entry or not _is_line(item)]
+    kept = [entry for entry, item in entries if entry or not _is_line(item)]
+    return Dictionary(kept, {}).weighed()
 
 
 def to_stop_words(words: Iterable[str | None] | None) -> frozenset[str]:

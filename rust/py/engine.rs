@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
-use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
+use pyo3::types::{PyDict, PyInt, PyIterator, PyList, PyString, PyTuple};
 
 use super::buffers::{Call, Kept};
 use super::errors::Error;
@@ -37,7 +37,8 @@ struct Entries<'py> {
 }
 
 impl<'py> Entries<'py> {
-    /// An entry is a word, or a word, its tag and its rule: a name, or the offsets of a split.
+    /// An entry is a word, or a word, its tag and its rule: a name, a count, or the offsets of a
+    /// split.
     fn read(entries: &Bound<'py, PyAny>) -> PyResult<Self> {
         let mut all = Self::default();
         for entry in entries.try_iter()? {
@@ -57,9 +58,13 @@ impl<'py> Entries<'py> {
     fn rule(rule: &Bound<PyAny>) -> PyResult<Rule> {
         match rule.cast::<PyString>().ok().map(|name| name.to_str()).transpose()? {
             Some("prefer") => Ok(Rule::Prefer),
+            Some("general") => Ok(Rule::General),
             Some("always") => Ok(Rule::Always),
             Some("never") => Ok(Rule::Never),
             Some(name) => Err(Error::new_err(format!("unknown rule '{name}' for a user word"))),
+            None if rule.is_instance_of::<PyInt>() => {
+                Ok(Rule::with_count(rule.extract::<f64>()? as u32))
+            }
             None => Ok(Rule::Split(rule.extract::<Vec<u32>>()?.into())),
         }
     }

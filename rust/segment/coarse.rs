@@ -3,18 +3,27 @@
 use std::ops::Range;
 
 use super::draft::Draft;
+use super::judge::Judge;
 use super::spans::Spans;
-use super::tagging::Tags;
-use super::trie::Found;
-use super::user_words::{Rule, UserWords};
+use super::tagging::{PERSON, Tags};
+use super::trie::Occurrence;
+use super::user_words::Rule;
 use crate::kernel::Ops;
-use crate::lexicon::LONGEST;
+use crate::lexicon::{LONGEST, Standing};
 use crate::predict::{Compound, CompoundKind, Predictor};
-use crate::rules::Gap;
+use crate::rules::{Gap, Marks};
+use crate::text::Traits;
 
 /// In characters. Anything longer is noise, and may be only the start of a token that goes on in the
 /// next piece.
 const LONGEST_COMPOUND: usize = 256;
+
+/// A user's word that has won, and that a longer name or term may hold.
+struct Held {
+    start: u32,
+    /// Whether its count beats a listed word.
+    is_heavy: bool,
+}
 
 /// The names and terms of a piece, and scratch space for finding and joining them.
 #[derive(Default)]
@@ -24,7 +33,9 @@ pub struct Compounds {
     /// Per position, whether no compound may go on across it. Empty if one may anywhere.
     pub barriers: Vec<bool>,
     /// The words that the user never wants as one token, by start and end.
-    banned: Vec<(u32, u32)>,
+    banned: Vec<[u32; 2]>,
+    /// By start.
+    held: Vec<Held>,
     /// The tokens that the last joining took into longer ones.
     pub parts: Vec<Range<u32>>,
 }
@@ -37,33 +48,58 @@ fn fits_among(compounds: &[Compound], word: Range<usize>) -> bool {
         .all(|own| own.len() < word.len() && word.start <= own.start && own.end <= word.end)
 }
 
+/// A person's name takes no single Han character next to a user's word, as 贾政道 would, and nor does
+/// anything else if the word is heavy. Such a name shrinks to the word. Returns whether it is kept.
+fn unglue(compound: &mut Compound, held: &[Held], marks: &Marks, tokens: &Spans) -> bool {
+    let own = compound.tokens.clone();
+    let is_a_person = matches!(compound.kind, CompoundKind::Name(PERSON));
+    let is_guarded = |index: usize| {
+        let found = held.binary_search_by_key(&tokens.starts[index], |word| word.start);
+        found.is_ok_and(|at| is_a_person || held[at].is_heavy)
+    };
+    let is_single = |index: usize| {
+        own.contains(&index)
+            && tokens.get(index).len() == 1
+            && marks.is_all(Traits::HAN, tokens.get(index))
+    };
+    let is_glued = |&index: &usize| {
+        is_guarded(index) && (is_single(index.wrapping_sub(1)) || is_single(index + 1))
+    };
+    let Some(word) = own.clone().find(is_glued) else { return true };
+    compound.tokens = word..word + 1;
+    matches!(compound.kind, CompoundKind::Name(_))
+}
+
 impl Compounds {
     /// Start on a piece in which the patterns' matches must stay as they are.
     #[inline]
     pub fn start(&mut self, matched: &[Gap]) {
         self.found.clear();
         self.banned.clear();
+        self.held.clear();
         self.barriers.clear();
         self.barriers.extend(matched.iter().map(|&gap| gap == Gap::Cut));
     }
 
-    /// So must the `winners` among the user's words that were `found`.
-    pub fn respect(&mut self, words: &UserWords, text: &[u32], found: &[Found], winners: &[Found]) {
-        self.barriers.resize(text.len() + 1, false);
-        for winner in winners {
-            match words.rule(winner, text) {
-                Rule::Prefer | Rule::Always => [winner.start, winner.end]
-                    .iter()
-                    .for_each(|&at| self.barriers[at as usize] = true),
-                Rule::Split(offsets) => offsets
-                    .iter()
-                    .filter(|&&offset| offset < winner.end - winner.start)
-                    .for_each(|offset| self.barriers[(winner.start + offset) as usize] = true),
-                Rule::Never => {}
+    /// So must some of the `winners` among the user's words.
+    pub fn respect(&mut self, judge: &Judge, winners: &[Occurrence]) {
+        self.barriers.resize(judge.piece.text.len() + 1, false);
+        for winner @ &Occurrence { start, end, .. } in winners {
+            let mut bar = |at: u32| self.barriers[at as usize] = true;
+            match judge.rule(winner) {
+                Rule::General | Rule::Never => {}
+                Rule::Split(offsets) => {
+                    let inside = offsets.iter().filter(|&&offset| offset < end - start);
+                    inside.for_each(|offset| bar(start + offset));
+                }
+                rule if judge.stands_alone(winner, rule) => [start, end].into_iter().for_each(bar),
+                _ if end - start == 1 => {}
+                rule => self.held.push(Held { start, is_heavy: rule.beats(Standing::Listed) }),
             }
         }
-        let never = found.iter().filter(|entry| !words.rule(entry, text).keeps_whole());
-        self.banned.extend(never.map(|entry| (entry.start, entry.end)));
+        self.held.sort_unstable_by_key(|word| word.start);
+        let never = judge.search.found.iter().filter(|entry| !judge.rule(entry).keeps_whole());
+        self.banned.extend(never.map(|entry| [entry.start, entry.end]));
         self.banned.sort_unstable();
     }
 
@@ -115,8 +151,11 @@ impl Compounds {
         &mut self,
         predictor: &Predictor,
         tags: &Tags,
-        Draft { ids, tokens, .. }: &mut Draft,
+        Draft { ids, marks, tokens, .. }: &mut Draft,
     ) {
+        if !self.held.is_empty() {
+            self.found.retain_mut(|compound| unglue(compound, &self.held, marks, tokens));
+        }
         let Self { found, banned, parts, .. } = self;
         let Spans { starts, ends, tags: own_tags } = &mut *tokens;
         let listed_tag = |word: &[u16]| {
@@ -137,7 +176,7 @@ impl Compounds {
             put_outside_names(own_tags.get_mut(done..own.start));
             done = own.end;
             if own.len() > 1 {
-                if banned.binary_search(&span).is_ok() {
+                if banned.binary_search(&span.into()).is_ok() {
                     continue;
                 }
                 parts.extend(own.clone().map(|part| starts[part]..ends[part]));

@@ -1,12 +1,14 @@
 //! Weighing user words against the rules and the model's first cut. docs/user-words.md has the
 //! outcome as a table.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::draft::{Draft, Piece};
-use super::trie::Found;
+use super::tagging::Tags;
+use super::trie::Occurrence;
 use super::user_words::{Rule, UserSearch, UserWords};
-use crate::lexicon::LONGEST;
+use crate::lexicon::{LONGEST, Standing};
 use crate::predict::Predictor;
 use crate::rules::Gap;
 use crate::text::class::is_han;
@@ -28,26 +30,48 @@ fn margin_to_override(len: usize, known_to_the_model: bool) -> f32 {
     }
 }
 
+/// Why an entry may not have its way, whatever other entries do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Objection {
+    /// An end of it is at this gap, which a rule or a pattern has joined.
+    Joined(usize),
+    /// It is one Han character of a longer word.
+    OneCharacter,
+    /// It would cut the model's word at this gap.
+    Outweighed(usize),
+    /// It would swallow this character, which is an entry itself.
+    Swallows(usize),
+    /// It is never to be a token, and is none anyway.
+    Needless,
+}
+
+/// What a winner makes of the gap before character `at`.
+pub struct Constraint {
+    pub at: usize,
+    pub gap: Gap,
+}
+
 /// Which entries have won, and scratch space for deciding it.
 #[derive(Default)]
 pub struct Verdict {
     /// In no order.
-    pub winners: Vec<Found>,
+    pub winners: Vec<Occurrence>,
     /// The gaps that the winners settle, if the first cut does not agree with all of them.
-    pub constraints: Vec<(usize, Gap)>,
+    pub constraints: Vec<Constraint>,
     /// The winners that may differ from the first cut.
-    changing: Vec<Found>,
+    changing: Vec<Occurrence>,
     /// Per gap, whether the model cut there, and if so where the next token ends.
-    cuts: Vec<bool>,
+    pub cuts: Vec<bool>,
     token_ends: Vec<u32>,
     /// Per character, whether a winner has it.
     taken: Vec<bool>,
-    /// The plain entries of one length: those whose ends the model agrees with, then the rest.
-    waiting: Vec<Found>,
+    /// The entries, in the order in which they are weighed.
+    waiting: Vec<Occurrence>,
 }
 
 pub struct Judge<'a> {
     pub predictor: &'a Predictor,
+    pub tags: &'a Tags,
     pub words: &'a UserWords,
     pub search: &'a UserSearch,
     pub piece: Piece<'a>,
@@ -61,6 +85,8 @@ impl Judge<'_> {
         if self.search.found.is_empty() {
             return;
         }
+        self.read_first_cut(verdict);
+        self.line_up(verdict);
         self.choose_winners(verdict);
         // A change at one gap may move a path of tags elsewhere, unless each gap is decided by itself.
         let Verdict { winners, changing, constraints, .. } = verdict;
@@ -69,71 +95,76 @@ impl Judge<'_> {
         held.iter().for_each(|winner| self.constrain(winner, constraints));
     }
 
-    /// Longer entries go first; among equals, by priority and then from the left.
-    fn choose_winners(&self, verdict: &mut Verdict) {
-        let Verdict { winners, changing, cuts, token_ends, taken, waiting, .. } = verdict;
+    fn read_first_cut(&self, Verdict { cuts, token_ends, .. }: &mut Verdict) {
         let len = self.piece.text.len();
-        for flags in [&mut *cuts, &mut *taken] {
-            flags.clear();
-            flags.resize(len + 1, false);
-        }
+        cuts.clear();
+        cuts.resize(len + 1, false);
         token_ends.resize(token_ends.len().max(len), 0);
-        changing.clear();
-        let (cuts, taken, token_ends) = (&mut cuts[..], &mut taken[..], &mut token_ends[..]);
         cuts[0] = true;
         for token in self.draft.tokens.iter() {
             (cuts[token.end], token_ends[token.start]) = (true, token.end as u32);
         }
-        let is_aligned = |entry: &Found| cuts[entry.start as usize] & cuts[entry.end as usize];
-        let is_forced = |entry: &Found| *self.rule(entry) != Rule::Prefer;
-        let mut weigh = |entry: &Found, agrees: bool| {
-            // What is taken is at least as long, so it cannot lie strictly inside.
-            let span = entry.span();
-            if !(taken[span.start] | taken[span.end - 1]) && (agrees || self.admits(entry, cuts)) {
-                // Most entries have two characters, for which a loop would be slow to start.
-                (taken[span.start], taken[span.end - 1]) = (true, true);
-                (span.start + 1..span.end - 1).for_each(|at| taken[at] = true);
-                winners.push(*entry);
-                if !agrees {
-                    changing.push(*entry);
-                }
-            }
-        };
+    }
+
+    /// The user's own entries go first, and of those the longer. Among equals it goes by rule or
+    /// count, then by whether the model agrees with their ends, and then from the left.
+    fn line_up(&self, Verdict { cuts, waiting, .. }: &mut Verdict) {
+        let is_aligned = |entry: &Occurrence| cuts[entry.start as usize] & cuts[entry.end as usize];
+        waiting.clear();
         for equals in self.search.found.chunk_by(|a, b| a.end - a.start == b.end - b.start).rev() {
-            if self.words.has_rules() {
-                equals
-                    .iter()
-                    .filter(|entry| is_forced(entry))
-                    .for_each(|entry| weigh(entry, false));
-            }
             // No branch could guess which are aligned, so each is written at both ends of a list.
-            waiting.clear();
-            waiting.resize(equals.len(), equals[0]);
-            let (mut aligned, mut others) = (0, equals.len());
-            for entry in equals.iter().filter(|entry| !is_forced(entry)) {
+            let first = waiting.len();
+            waiting.resize(first + equals.len(), equals[0]);
+            let (mut aligned, mut others) = (first, waiting.len());
+            for entry in equals {
                 (waiting[aligned], waiting[others - 1]) = (*entry, *entry);
                 aligned += usize::from(is_aligned(entry));
                 others -= usize::from(!is_aligned(entry));
             }
-            for entry in &waiting[..aligned] {
-                weigh(entry, token_ends[entry.start as usize] == entry.end);
-            }
-            waiting[others..].iter().rev().for_each(|entry| weigh(entry, false));
+            waiting[others..].reverse();
+        }
+        if !self.words.are_alike() {
+            waiting.sort_by_key(|entry| {
+                let (rule, len) = (self.rule(entry), entry.end - entry.start);
+                let weight = match *rule {
+                    Rule::Prefer | Rule::General => 0,
+                    Rule::Counted(count) => count.into(),
+                    _ => u64::MAX - u64::from(entry.start),
+                };
+                Reverse((*rule != Rule::General, len, weight))
+            });
         }
     }
 
-    fn constrain(&self, winner: &Found, constraints: &mut Vec<(usize, Gap)>) {
+    fn choose_winners(&self, verdict: &mut Verdict) {
+        let Verdict { winners, changing, cuts, token_ends, taken, waiting, .. } = verdict;
+        taken.clear();
+        taken.resize(cuts.len(), false);
+        changing.clear();
+        for entry in waiting.iter() {
+            let span = entry.span();
+            if taken[span.clone()].contains(&true) {
+                continue;
+            }
+            let rule = self.rule(entry);
+            let agrees = rule.is_plain() & cuts[span.start] & (token_ends[span.start] == entry.end);
+            if agrees || self.objection(entry, rule, cuts).is_none() {
+                taken[span].fill(true);
+                winners.push(*entry);
+                changing.extend((!agrees).then_some(*entry));
+            }
+        }
+    }
+
+    fn constrain(&self, winner: &Occurrence, constraints: &mut Vec<Constraint>) {
         let (span, gaps) = (winner.span(), &self.draft.marks.gaps);
         let inside = span.start + 1..span.end;
         let mut settle = |at: usize, cut: bool| {
             if gaps[at] != Gap::Glue {
-                constraints.push((at, if cut { Gap::Cut } else { Gap::Join }));
+                constraints.push(Constraint { at, gap: if cut { Gap::Cut } else { Gap::Join } });
             }
         };
         match self.rule(winner) {
-            Rule::Prefer | Rule::Always => {
-                (span.start..=span.end).for_each(|at| settle(at, !inside.contains(&at)));
-            }
             Rule::Split(offsets) => {
                 inside.for_each(|at| settle(at, offsets.contains(&((at - span.start) as u32))));
             }
@@ -143,37 +174,61 @@ impl Judge<'_> {
                     open.min_by(|&a, &b| self.join_margin(a).total_cmp(&self.join_margin(b)));
                 weakest.into_iter().for_each(|at| settle(at, true));
             }
+            _ => (span.start..=span.end).for_each(|at| settle(at, !inside.contains(&at))),
         }
     }
 
     #[inline]
-    fn rule(&self, entry: &Found) -> &Rule {
+    pub fn rule(&self, entry: &Occurrence) -> &Rule {
         self.words.rule(entry, self.piece.text)
     }
 
     #[inline]
-    fn join_margin(&self, at: usize) -> f32 {
+    pub fn join_margin(&self, at: usize) -> f32 {
         self.predictor.join_margin(at, self.draft.marks.gaps[at], &self.draft.lattice)
     }
 
+    /// What would keep the entry from winning, if it had this rule. `cuts` is the first cut.
     #[inline]
-    fn admits(&self, entry: &Found, cuts: &[bool]) -> bool {
+    pub fn objection(&self, entry: &Occurrence, rule: &Rule, cuts: &[bool]) -> Option<Objection> {
         let (span, gaps) = (entry.span(), &self.draft.marks.gaps);
         let aligned = cuts[span.start] & cuts[span.end];
-        let may_end_here = || {
-            gaps[span.start] < Gap::Join
-                && (gaps[span.end] < Gap::Join || self.precedes_a_number(&span))
-        };
-        match self.rule(entry) {
-            Rule::Always => gaps[span.start].max(gaps[span.end]) < Gap::Glue,
-            Rule::Split(_) => may_end_here(),
-            Rule::Never => aligned && !cuts[span.start + 1..span.end].contains(&true),
-            Rule::Prefer => {
-                may_end_here()
-                    && (aligned || self.outweighs_the_model(&span, cuts))
-                    && !self.swallows_an_entry(&span, cuts)
-            }
+        if *rule == Rule::Never {
+            let is_a_token = aligned && !cuts[span.start + 1..span.end].contains(&true);
+            return (!is_a_token).then_some(Objection::Needless);
         }
+        let is_joined = |&at: &usize| match gaps[at] {
+            Gap::Join => {
+                *rule != Rule::Always && (at == span.start || !self.precedes_a_number(&span))
+            }
+            gap => gap == Gap::Glue,
+        };
+        if let Some(at) = [span.start, span.end].into_iter().find(is_joined) {
+            return Some(Objection::Joined(at));
+        }
+        if !rule.is_plain() {
+            return None;
+        }
+        let outweighed = if aligned { None } else { self.outweighed(entry, rule, cuts) };
+        outweighed.or_else(|| self.swallowed(&span, rule, cuts).map(Objection::Swallows))
+    }
+
+    /// Whether no name or term of coarse mode may hold the entry, if it had this rule and has won.
+    /// One that is short or that the model knows is no news inside a name: 中国 in 中国科学院.
+    pub fn stands_alone(&self, entry: &Occurrence, rule: &Rule) -> bool {
+        let span = entry.span();
+        match rule {
+            Rule::Prefer | Rule::Counted(_) if span.len() > 1 => {
+                rule.beats(Standing::Attested)
+                    || self.is_a_person(entry)
+                    || span.len() > 2 && !self.predictor.knows(&self.draft.ids[span])
+            }
+            _ => *rule == Rule::Always,
+        }
+    }
+
+    fn is_a_person(&self, entry: &Occurrence) -> bool {
+        self.words.tag(entry, self.piece.text).is_some_and(|tag| self.tags.is_of_a_person(tag))
     }
 
     /// Whether the entry ends in a letter, and the rest of the Latin word is a number: `mmol/L5.6`.
@@ -187,41 +242,46 @@ impl Judge<'_> {
             && rest.all(|at| gaps[at] == Gap::Join && !traits[at].is_letter())
     }
 
-    /// Whether a short entry would swallow a character that is an entry itself, and that the model
-    /// is sure stands alone. Word lists taken from corpora have both 做了 and 了.
+    /// The character that a short entry would swallow, though it is an entry itself and the model is
+    /// sure that it stands alone. Word lists taken from corpora have both 做了 and 了.
     #[inline]
-    fn swallows_an_entry(&self, span: &Range<usize>, cuts: &[bool]) -> bool {
+    fn swallowed(&self, span: &Range<usize>, rule: &Rule, cuts: &[bool]) -> Option<usize> {
         let sure = |at: usize| at == span.start || at == span.end || self.join_margin(at) < -SURE;
-        let alone = |at: usize| {
+        let alone = |&at: &usize| {
             cuts[at] & cuts[at + 1]
                 && sure(at)
                 && sure(at + 1)
                 && self
                     .words
                     .han_single(self.search, at)
-                    .is_some_and(|entry| *self.rule(&entry) == Rule::Prefer)
+                    .is_some_and(|entry| self.rule(&entry).is_plain())
         };
-        self.words.has_han_singles && (2..=3).contains(&span.len()) && span.clone().any(alone)
+        let is_weak = (2..=3).contains(&span.len()) && !rule.beats(Standing::Listed);
+        (self.words.has_han_singles && is_weak).then(|| span.clone().find(alone))?
     }
 
     /// For an entry with an end inside one of the model's words.
-    fn outweighs_the_model(&self, span: &Range<usize>, cuts: &[bool]) -> bool {
+    fn outweighed(&self, entry: &Occurrence, rule: &Rule, cuts: &[bool]) -> Option<Objection> {
+        let span = entry.span();
         if span.len() == 1 && is_han(self.piece.text[span.start]) {
-            return false;
+            return Some(Objection::OneCharacter);
         }
-        let knows = |span: Range<usize>| self.predictor.knows(&self.draft.ids[span]);
-        let known = knows(span.clone());
+        let standing = |span: Range<usize>| self.predictor.index().standing(&self.draft.ids[span]);
+        // A count or a person's tag tells more than the model had when it weighed the word.
+        let known = standing(span.clone()) > Standing::NoWord
+            && !rule.beats(Standing::NoWord)
+            && (*rule == Rule::General || !self.is_a_person(entry));
         // A new word beats any guess of the model's, but a known one only a weak guess.
+        let holds_out = |word: Standing| word > Standing::NoWord && !rule.beats(word);
         let resists = |&at: &usize| {
             !cuts[at]
                 && self.draft.marks.gaps[at] == Gap::Free
-                && (known || token_around(at, cuts).is_some_and(knows))
+                && (known || token_around(at, cuts).map(standing).is_some_and(holds_out))
         };
-        let margins =
-            [span.start, span.end].into_iter().filter(resists).map(|at| self.join_margin(at));
-        margins
-            .reduce(|a, b| a + b)
-            .is_none_or(|margin| margin < margin_to_override(span.len(), known))
+        let mut ends = [span.start, span.end].into_iter().filter(resists);
+        let first = ends.next()?;
+        let margin = self.join_margin(first) + ends.map(|at| self.join_margin(at)).sum::<f32>();
+        (margin >= margin_to_override(span.len(), known)).then_some(Objection::Outweighed(first))
     }
 }
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::coarse::Compounds;
 use super::draft::{Draft, Piece};
-use super::judge::{Judge, Verdict};
+use super::judge::{Constraint, Judge, Verdict};
 use super::request::{Inner, Request};
 use super::search::{InnerWords, Searched};
 use super::spans::Spans;
 use super::tagging::{Tags, read_lines};
-use super::trie::Found;
-use super::user_words::{UserSearch, UserWords};
+use super::trie::Occurrence;
+use super::user_words::{Rule, UserSearch, UserWords};
 use crate::kernel::Ops;
 use crate::lexicon::LONGEST;
 use crate::model::Task;
@@ -117,10 +117,11 @@ impl Stages {
         if request.is_cut {
             return verdict.winners.clone_from(&search.found);
         }
-        Judge { predictor: &self.predictor, words, search, piece, draft }.decide(verdict);
+        Judge { predictor: &self.predictor, tags: &self.tags, words, search, piece, draft }
+            .decide(verdict);
         if !verdict.constraints.is_empty() {
             // The marks are put back afterwards, since search mode looks inside user words.
-            let swap = |(at, gap): &mut (usize, Gap), draft: &mut Draft| {
+            let swap = |Constraint { at, gap }: &mut Constraint, draft: &mut Draft| {
                 std::mem::swap(gap, &mut draft.marks.gaps[*at]);
             };
             verdict.constraints.iter_mut().for_each(|constraint| swap(constraint, draft));
@@ -173,7 +174,9 @@ impl Stages {
         };
         compounds.start(piece.matched);
         if let Some(words) = &self.user_words {
-            compounds.respect(words, piece.text, &search.found, &verdict.winners);
+            let judge =
+                Judge { predictor: &self.predictor, tags: &self.tags, words, search, piece, draft };
+            compounds.respect(&judge, &verdict.winners);
         }
         let has_han = draft.marks.has_han();
         for line in lines.iter_mut().filter(|_| has_han) {
@@ -189,8 +192,16 @@ impl Stages {
         let Some(words) = self.user_words.as_ref().filter(|_| request.tags) else { return };
         let Scratch { draft, search, verdict, .. } = scratch;
         let Spans { starts, ends, tags } = &mut draft.tokens;
-        let mut retag = |index: usize, entry: &Found| {
-            if let Some(tag) = words.tag(entry, text).filter(|_| ends[index] == entry.end) {
+        let mut retag = |index: usize, entry: &Occurrence| {
+            let Some(tag) = words.tag(entry, text).filter(|_| ends[index] == entry.end) else {
+                return;
+            };
+            // General dictionaries tag carelessly: jieba's has 城市 as a place and 柏林 as a person.
+            let is_overruled = *words.rule(entry, text) == Rule::General
+                && (self.tags.is_of_a_name(tags[index])
+                    || self.tags.is_of_a_name(tag)
+                        && self.predictor.knows(&draft.ids[entry.span()]));
+            if !is_overruled {
                 tags[index] = tag;
             }
         };

@@ -12,6 +12,8 @@ use crate::predict::{KnownWords, Lines, UNTAGGED};
 use crate::rules::Shape;
 
 const MAX_TAGS: usize = 4096;
+/// The kind of a person's name.
+pub const PERSON: usize = 0;
 
 /// The tags that suit each shape of token, in the tag sets of People's Daily, the Chinese
 /// Treebank, Universal Dependencies and GSD. The first that a model has is used.
@@ -93,6 +95,10 @@ impl Tags {
     #[inline]
     pub fn is_of_a_name(&self, tag: u16) -> bool {
         self.are_of_names.get(usize::from(tag)) == Some(&true)
+    }
+
+    pub fn is_of_a_person(&self, tag: u16) -> bool {
+        self.names[usize::from(tag)].starts_with(NAME_TAGS[PERSON])
     }
 
     /// The tag for a word that the name finder has put in no name.

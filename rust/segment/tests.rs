@@ -6,6 +6,7 @@ use proptest::prelude::*;
 
 use super::draft::{Draft, Piece};
 use super::judge::{Judge, Verdict};
+use super::tagging::Tags;
 use super::user_words::{UserSearch, UserWords};
 use super::*;
 use crate::predict::Model;
@@ -34,7 +35,9 @@ fn wins(entry: &str, margin: f32) -> bool {
     words.add(&code_points(entry), None, Rule::Prefer).unwrap();
     words.find(&text, &mut search);
     let (piece, mut verdict) = (Piece { text: &text, matched: &[] }, Verdict::default());
-    Judge { predictor, words: &words, search: &search, piece, draft: &draft }.decide(&mut verdict);
+    let tags = &Tags::new(&predictor.stored);
+    Judge { predictor, tags, words: &words, search: &search, piece, draft: &draft }
+        .decide(&mut verdict);
     !verdict.winners.is_empty()
 }
 

@@ -2,17 +2,32 @@
 
 use std::hash::BuildHasher;
 
-use super::trie::{Found, Trie, Walk};
+use super::trie::{Occurrence, Trie, Walk};
 use crate::error::{Result, ensure};
+use crate::lexicon::Standing;
 use crate::text::class::{is_han, is_space};
 use crate::text::{code_points, fold};
 
 pub const MAX_USER_WORD: usize = 256;
 
+/// The count with which an entry cuts through any word of the model's that has this standing. The
+/// last two are about where jieba's counts beat a rare word and a common one.
+pub const fn count_to_beat(standing: Standing) -> u32 {
+    match standing {
+        Standing::NoWord => 100,
+        Standing::Listed => 10_000,
+        Standing::Attested => 1_000_000,
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rule {
     /// One token, unless that would cut through a word that the model is sure of.
     Prefer,
+    /// The same, with a count that is high enough to [beat](count_to_beat) some of those.
+    Counted(u32),
+    /// A word of a general dictionary. It comes after the user's own, and leaves names to the model.
+    General,
     /// One token wherever it occurs.
     Always,
     /// Cut at these offsets and nowhere else inside.
@@ -22,9 +37,25 @@ pub enum Rule {
 }
 
 impl Rule {
+    pub fn with_count(count: u32) -> Self {
+        if count < count_to_beat(Standing::NoWord) { Self::Prefer } else { Self::Counted(count) }
+    }
+
+    /// Whether its count lets the entry cut through any word of this standing.
+    #[inline]
+    pub fn beats(&self, standing: Standing) -> bool {
+        matches!(*self, Self::Counted(count) if count >= count_to_beat(standing))
+    }
+
+    /// Whether the entry is weighed against the model.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Self::Prefer | Self::Counted(_) | Self::General)
+    }
+
     /// Whether the entry is a word, and not a way to divide one.
     pub fn keeps_whole(&self) -> bool {
-        matches!(self, Self::Prefer | Self::Always)
+        self.is_plain() || *self == Self::Always
     }
 }
 
@@ -68,6 +99,12 @@ impl UserWord {
         Self { tag: Some(tag.to_owned()), ..self }
     }
 
+    /// The same word with a count, as in a dictionary file. From 100 on, it wins more often.
+    #[must_use]
+    pub fn with_count(self, count: u32) -> Self {
+        Self { rule: Rule::with_count(count), ..self }
+    }
+
     /// The same word as one token wherever it occurs, even inside another word.
     #[must_use]
     pub fn always(self) -> Self {
@@ -76,7 +113,7 @@ impl UserWord {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct UserEntry {
     /// The hash of the word as it was given, before folding.
     spelling: u32,
     /// The entry before this one that folds to the same word; or this one itself.
@@ -90,8 +127,8 @@ struct Entry {
 pub struct UserWords {
     /// From each folded word to its latest entry.
     trie: Trie,
-    entries: Vec<Entry>,
-    /// The rules other than `Prefer`, whose index is past the end.
+    entries: Vec<UserEntry>,
+    /// The rule of each run of entries. Most lists are one run, and then no entry need be read.
     rules: Vec<Rule>,
     longest: usize,
     /// Whether some entry is one Han character to prefer. Such an entry never changes a cut and
@@ -107,7 +144,7 @@ pub struct UserSearch {
     folded: Vec<u32>,
     walks: Vec<Walk>,
     /// Shortest first.
-    pub found: Vec<Found>,
+    pub found: Vec<Occurrence>,
 }
 
 fn spelling(word: &[u32]) -> u32 {
@@ -130,17 +167,15 @@ impl UserWords {
             "a user word is longer than {MAX_USER_WORD} characters"
         );
         if let &[code] = word {
-            let idle = is_han(code) && rule == Rule::Prefer;
+            let idle = is_han(code) && rule.is_plain();
             self.has_han_singles |= idle;
             self.has_other_singles |= !idle;
         }
         self.longest = self.longest.max(word.len());
-        let rule = if rule == Rule::Prefer {
-            u32::MAX
-        } else {
+        if self.rules.last() != Some(&rule) {
             self.rules.push(rule);
-            self.rules.len() as u32 - 1
-        };
+        }
+        let rule = self.rules.len() as u32 - 1;
         self.folded.clear();
         self.folded.extend(word.iter().map(|&code| fold::for_matching(code)));
         let (index, spelling) = (self.entries.len() as u32, spelling(word));
@@ -148,18 +183,18 @@ impl UserWords {
         let same =
             earlier.and_then(|latest| self.variants(latest).find(|e| e.spelling == spelling));
         let tag = tag.or(same.and_then(|entry| entry.tag));
-        self.entries.push(Entry { spelling, earlier: earlier.unwrap_or(index), rule, tag });
+        self.entries.push(UserEntry { spelling, earlier: earlier.unwrap_or(index), rule, tag });
         Ok(())
     }
 
-    /// Whether some entry is more than preferred.
+    /// Whether the entries are all plain, and of one weight.
     #[inline]
-    pub fn has_rules(&self) -> bool {
-        !self.rules.is_empty()
+    pub fn are_alike(&self) -> bool {
+        matches!(&self.rules[..], [rule] if rule.is_plain())
     }
 
     /// The entries that fold to one word, from the latest back.
-    fn variants(&self, latest: u32) -> impl Iterator<Item = &Entry> {
+    fn variants(&self, latest: u32) -> impl Iterator<Item = &UserEntry> {
         let earlier =
             |&index: &u32| Some(self.entries[index as usize].earlier).filter(|&e| e != index);
         std::iter::successors(Some(latest), earlier).map(|index| &self.entries[index as usize])
@@ -167,7 +202,7 @@ impl UserWords {
 
     /// The latest entry that is spelt exactly as in `text`, or else the latest of all.
     #[inline]
-    fn entry(&self, found: &Found, text: &[u32]) -> &Entry {
+    fn entry(&self, found: &Occurrence, text: &[u32]) -> &UserEntry {
         let index = self.trie.value(found);
         let latest = &self.entries[index as usize];
         if latest.earlier == index {
@@ -178,20 +213,22 @@ impl UserWords {
     }
 
     #[inline]
-    pub fn rule(&self, found: &Found, text: &[u32]) -> &Rule {
-        let own = self.has_rules().then(|| self.entry(found, text).rule as usize);
-        own.and_then(|index| self.rules.get(index)).unwrap_or(&Rule::Prefer)
+    pub fn rule(&self, found: &Occurrence, text: &[u32]) -> &Rule {
+        match &self.rules[..] {
+            [rule] => rule,
+            rules => &rules[self.entry(found, text).rule as usize],
+        }
     }
 
     /// The tag of an entry that is a word.
     #[inline]
-    pub fn tag(&self, found: &Found, text: &[u32]) -> Option<u16> {
+    pub fn tag(&self, found: &Occurrence, text: &[u32]) -> Option<u16> {
         self.entry(found, text).tag.filter(|_| self.rule(found, text).keeps_whole())
     }
 
     /// The entry for the Han character at `at` of the text that `search` is of.
     #[inline]
-    pub fn han_single(&self, search: &UserSearch, at: usize) -> Option<Found> {
+    pub fn han_single(&self, search: &UserSearch, at: usize) -> Option<Occurrence> {
         is_han(search.folded[at]).then(|| self.trie.single(&search.folded, at))?
     }
 
@@ -203,7 +240,7 @@ impl UserWords {
         self.trie.start(folded, walks);
         found.clear();
         if self.has_other_singles {
-            let may_cut = |&at: &usize| self.has_rules() || !is_han(text[at]);
+            let may_cut = |&at: &usize| !self.are_alike() || !is_han(text[at]);
             found.extend(
                 (0..text.len()).filter(may_cut).filter_map(|at| self.trie.single(folded, at)),
             );

@@ -33,9 +33,11 @@ def read(source: Source) -> Dictionary:
     from .._io.dictionaries import parse_dictionary
 
     if isinstance(source, str | os.PathLike):
-        return reading.read_dictionary(source, option=None)
-    name = str(getattr(source, "name", None) or "the dictionary")
-    return parse_dictionary(_lines(source, name), name)
+        found = reading.read_dictionary(source, option=None)
+    else:
+        name = str(getattr(source, "name", None) or "the dictionary")
+        found = parse_dictionary(_lines(source, name), name)
+    return Dictionary(found.weighed(), found.counts)
 
 
 @cache

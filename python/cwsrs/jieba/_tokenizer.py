@@ -21,6 +21,8 @@ from ._flags import FLAGS, NAME_TAGS
 _SHORTEST_IN_PARALLEL = 1 << 15
 # The engine keeps the entries that later ones replace. Past so many, it is built afresh.
 _MOST_REPLACED = 1 << 16
+# With this count an entry beats any word but a common one, as a suggested one does in jieba.
+_SUGGESTED = 10_000
 
 Text = str | bytes | bytearray
 
@@ -142,7 +144,9 @@ class Tokenizer:
         self._replaced += sum(map(self._words.__contains__, changes))
         self._words |= changes
         for word, tag, rule in full:
-            self._counts[word] = counts.get(word, 1) if rule in ("prefer", "always") else 0
+            self._counts[word] = (
+                0 if rule == "never" or isinstance(rule, tuple) else counts.get(word, 1)
+            )
             self._parts.pop(word, None)
             if tag:
                 self.user_word_tag_tab[word] = tag
@@ -176,23 +180,27 @@ class Tokenizer:
         self._add(*_dictionary.read(f))
 
     def add_word(self, word: Text, freq: float | str | None = None, tag: str | None = None) -> None:
-        word, count = _word(word), 1 if freq is None else int(freq)
+        word = _word(word)
+        # As in jieba, a word that is added again keeps its weight.
+        _, _, rule = self._words.get(word, (word, None, 1))
+        count = int(freq) if freq is not None else rule if isinstance(rule, int) else 1
         if len(word) > MAX_USER_WORD:
             raise Error(f"a user word is longer than {MAX_USER_WORD} characters")
         if word.strip():
             # An empty cell of pandas is NaN.
             name = strdecode(tag) if isinstance(tag, Text) else None
-            self._add([(word, name or None, "prefer" if count else "never")], {word: count})
+            self._add([(word, name or None, count or "never")], {word: count})
 
     def del_word(self, word: Text) -> None:
         self.add_word(word, 0)
 
     def suggest_freq(self, segment: str | Iterable[Text], tune: bool = False) -> int:
-        """The frequency with which `add_word` joins a word (1), or splits one in parts (0)."""
+        """The frequency with which `add_word` makes a word come out, or splits one in parts (0)."""
         if isinstance(segment, str):
+            count = max(_SUGGESTED, self._counts.get(_word(segment), 0))
             if tune:
-                self.add_word(segment)
-            return 1
+                self.add_word(segment, count)
+            return count
         parts = tuple(filter(None, map(strdecode, segment)))
         if tune and len(parts) > 1:
             # Only the results are divided, so that neighbours and longer words stay as they are.
