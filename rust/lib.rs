@@ -48,4 +48,6 @@ pub use analysis::tantivy;
 pub use analysis::{Analyzer, Term, Terms};
 pub use error::{Error, Result};
 pub use predict::Model;
-pub use segment::{Segmenter, Token, Tokens, UserWord, Worker};
+pub use segment::{
+    Cause, Decision, Explanation, LostEntry, Segmenter, Token, Tokens, UserWord, Worker,
+};

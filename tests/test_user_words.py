@@ -37,14 +37,18 @@ def test_a_count_of_a_million_beats_a_common_word(write):
     assert pickle.loads(pickle.dumps(from_file)).cut(text) == ["产品", "和服", "务"]
 
 
+def test_a_count_is_read_among_bare_words():
+    assert "和服" in cut("产品和服务", "云图\n", "云仓\n", "和服 1000000\n")
+
+
 def test_a_count_cuts_no_number_and_one_of_0_splits():
     assert cut("共13600个", ("360", None, 10**9)) == ["共", "13600", "个"]
     assert "图书馆" not in cut("他在图书馆", ("图书馆", None, 0))
 
 
 def test_of_two_entries_of_one_length_the_higher_count_wins():
-    assert cut("青禾云图仓", ("青禾云图", None, 200), ("禾云图仓", None, 300))[-1] == "禾云图仓"
-    assert cut("青禾云图仓", ("青禾云图", None, 300), ("禾云图仓", None, 200))[0] == "青禾云图"
+    assert cut("青禾云图仓", ("青禾云图", None, 2000), ("禾云图仓", None, 3000))[-1] == "禾云图仓"
+    assert cut("青禾云图仓", ("青禾云图", None, 3000), ("禾云图仓", None, 2000))[0] == "青禾云图"
 
 
 @pytest.mark.parametrize("after", ["道", "笑道", "听了", "房中", "处"])

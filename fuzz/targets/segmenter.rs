@@ -1,11 +1,11 @@
 //! With any text and user words, the tokens tile the text, and tags do not change them. Coarse
-//! mode only joins tokens, and the entities are its names.
+//! mode only joins tokens, and the entities are its names. An explanation has the same cuts.
 
 #![no_main]
 
 use std::sync::LazyLock;
 
-use cwsrs::{Model, Segmenter, Token, UserWord, Worker};
+use cwsrs::{Explanation, Model, Segmenter, Token, UserWord, Worker};
 
 static MODELS: LazyLock<[Model; 3]> = LazyLock::new(|| {
     let pos = &include_bytes!("../../tests/data/format-1/pos.safetensors")[..];
@@ -24,10 +24,12 @@ static ALPHABET: LazyLock<Vec<char>> = LazyLock::new(|| {
 
 fn user_word(number: usize, word: &str) -> UserWord {
     let (first, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
-    match number % 4 {
+    match number % 6 {
         0 => UserWord::new(word).with_tag("x"),
         1 => UserWord::new(word).always(),
         2 => UserWord::split(&[word]),
+        3 => UserWord::new(word).with_count(10_u32.pow(word.len() as u32 % 7)),
+        4 => UserWord::new(word).with_tag("nr"),
         _ => UserWord::split(&[first, rest]),
     }
 }
@@ -41,6 +43,16 @@ fn check_tokens(worker: &mut Worker, text: &str) -> Vec<usize> {
     assert!(tagged.clone().all(|token| token.tag().is_some()));
     assert!(tagged.clone().map(|token| token.text()).eq(words));
     tagged.map(|token| token.byte_range().end).collect()
+}
+
+fn check_explanation(segmenter: &Segmenter, text: &str) {
+    let Explanation { gaps, lost } = segmenter.explain(text).unwrap();
+    let cuts = gaps.iter().zip(1..).filter(|(gap, _)| gap.cut).map(|(_, at)| at);
+    let mut worker = segmenter.worker();
+    assert!(worker.cut(text).unwrap().skip(1).map(|token| token.char_range().start).eq(cuts));
+    assert_eq!(gaps.len(), text.chars().count().saturating_sub(1));
+    assert!(gaps.iter().filter_map(|gap| gap.probability).all(|own| (0.0..=1.0).contains(&own)));
+    assert!(lost.iter().all(|entry| entry.span.end <= gaps.len() + 1));
 }
 
 fn check_entities(fine: &mut Worker, coarse: &mut Worker, text: &str) {
@@ -74,7 +86,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let mut worker = segmenter.worker();
     let ends = check_tokens(&mut worker, &text);
+    check_explanation(&segmenter, &text);
     if let Ok(coarse) = segmenter.coarse() {
+        check_explanation(&coarse, &text);
         let mut coarse = coarse.worker();
         assert!(check_tokens(&mut coarse, &text).iter().all(|end| ends.binary_search(end).is_ok()));
         check_entities(&mut worker, &mut coarse, &text);

@@ -12,6 +12,7 @@ from .default import (
     cut_stream,
     entities,
     entities_batch,
+    explain,
     keywords,
     keywords_batch,
     spans,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from .analysis import Analyzer
     from .evaluation import evaluate
     from .evaluation.scoring import score
+    from .explanation import Explanation
     from .extraction import STOP_WORDS
     from .frequencies import Frequencies
     from .segmenter import Segmenter
@@ -41,6 +43,7 @@ else:
     _LAZY = {
         "Analyzer": "analysis",
         "Embeddings": "training",
+        "Explanation": "explanation",
         "Frequencies": "frequencies",
         "STOP_WORDS": "extraction",
         "Segmenter": "segmenter",
@@ -71,6 +74,7 @@ __all__ = [
     "Analyzer",
     "Embeddings",
     "Error",
+    "Explanation",
     "Frequencies",
     "ModelError",
     "Segmenter",
@@ -86,6 +90,7 @@ __all__ = [
     "entities",
     "entities_batch",
     "evaluate",
+    "explain",
     "keywords",
     "keywords_batch",
     "pretrain",

@@ -21,6 +21,7 @@ __all__ = [
     "Pretrainer",
     "Trainer",
     "__version__",
+    "explain",
     "listed_words",
     "pairs",
     "preset",
@@ -188,6 +189,11 @@ class Pretrainer:
 
 def sentences(text: str) -> list[Token]: ...
 def stop_set(given: Iterable[str | None] | None, /) -> frozenset[str]: ...
+def explain(
+    engine: Engine, text: str, /
+) -> tuple[
+    list[tuple[bool, float | None, str, int, int]], list[tuple[int, int, str, str | None]]
+]: ...
 def listed_words(model: Model, /) -> list[str]: ...
 def pairs(
     cls: type,

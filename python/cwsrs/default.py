@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     import typing
     from collections import abc
 
+    from . import explanation, segmenter, tokens
     from . import frequencies as corpus
-    from . import segmenter, tokens
 
     _engine: Engine
     _default: segmenter.Segmenter
@@ -43,6 +43,7 @@ else:
     abc = _Deferred("abc", lambda: _module("collections.abc"))
     typing = _Deferred("typing", lambda: _module("typing"))
     corpus = _Deferred("corpus", lambda: _module(".frequencies"))
+    explanation = _Deferred("explanation", lambda: _module(".explanation"))
     tokens = _Deferred("tokens", lambda: _module(".tokens"))
     _engine = _Deferred("_engine", lambda: Engine(models.bundled(), (), ()))
     _default = _Deferred("_default", lambda: _module(".segmenter").Segmenter())
@@ -77,6 +78,11 @@ def tokenize(
 def terms(text: str, *, search: bool = False, stop_words: abc.Iterable[str] = ()) -> list[str]:
     """The words to index: those of `tokenize`, without whitespace and punctuation."""
     return _engine.terms(text, search, stop_words)
+
+
+def explain(text: str) -> explanation.Explanation:
+    """What decides each gap of `text`. Print it for a table."""
+    return _default.explain(text)
 
 
 def entities(text: str) -> list[tokens.TaggedToken]:

@@ -9,6 +9,7 @@ from ._core import Engine, Error, Model
 from ._io import batches, models
 from ._io.entries import Entry
 from ._io.reading import StrPath, as_paths, read_dictionary
+from .explanation import Explanation, explain
 from .extraction import STOP_WORDS, checked_tags, checked_top, extractor
 from .frequencies import Frequencies
 from .tokens import Spans, TaggedToken
@@ -113,6 +114,10 @@ class Segmenter:
     ) -> list[str]:
         """The words to index: those of `tokenize`, without whitespace and punctuation."""
         return self._engine.terms(text, search, stop_words)
+
+    def explain(self, text: str) -> Explanation:
+        """What decides each gap of `text`, and which user words lose. Print it for a table."""
+        return explain(self._engine, text)
 
     def entities(self, text: str) -> list[TaggedToken]:
         """The people (`nr`), places (`ns`), organisations (`nt`) and other names (`nz`)."""

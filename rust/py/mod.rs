@@ -6,6 +6,7 @@ mod batch;
 mod buffers;
 mod engine;
 mod errors;
+mod explain;
 mod host;
 mod jieba;
 mod keywords;
@@ -35,6 +36,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<keywords::Extractor>()?;
     module.add_class::<stream::Decoder>()?;
     module.add_function(wrap_pyfunction!(analyzer::sentences, module)?)?;
+    module.add_function(wrap_pyfunction!(explain::explain, module)?)?;
     module.add_function(wrap_pyfunction!(stop_words::stop_set, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::listed_words, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::pairs, module)?)?;

@@ -184,7 +184,7 @@ impl Judge<'_> {
     }
 
     #[inline]
-    pub fn join_margin(&self, at: usize) -> f32 {
+    fn join_margin(&self, at: usize) -> f32 {
         self.predictor.join_margin(at, self.draft.marks.gaps[at], &self.draft.lattice)
     }
 

@@ -3,7 +3,9 @@
 
 mod coarse;
 mod draft;
+mod explain;
 mod judge;
+mod losses;
 mod parts;
 mod patterns;
 mod pieces;
@@ -20,6 +22,8 @@ mod trie;
 mod user_words;
 mod worker;
 
+pub use explain::{Cause, Decision, Explanation};
+pub use losses::LostEntry;
 pub use pieces::{LONG_TEXT, OwnedPiece};
 pub use request::{Inner, Request};
 pub use segmenter::Segmenter;

@@ -196,7 +196,7 @@ impl InnerWords {
         let (ends, gaps) = (&draft.tokens.ends, &draft.marks.gaps);
         let mut banned = foldhash::HashSet::default();
         for entry in &search.found {
-            let in_a_token = || entry.end <= ends[ends.partition_point(|&end| end <= entry.start)];
+            let in_a_token = || entry.end <= ends[draft.tokens.index_at(entry.start as usize)];
             if !words.rule(entry, text).keeps_whole() {
                 banned.insert(Place::of(entry.span()));
             } else if gaps[entry.start as usize].max(gaps[entry.end as usize]) < Gap::Join

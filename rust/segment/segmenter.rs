@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::draft::Piece;
+use super::explain::Explanation;
 use super::patterns::Pattern;
 use super::pieces::{LONG_TEXT, OwnedPiece, Pieces};
 use super::request::Request;
@@ -13,7 +14,7 @@ use super::user_words::{Rule, UserWord};
 use crate::error::{Result, ensure};
 use crate::predict::{Model, Predictor};
 use crate::rules::Gap;
-use crate::text::{character, check_length};
+use crate::text::{character, check_length, code_points};
 
 /// A model with your own words and patterns. Threads can share it, and a clone is cheap.
 #[derive(Clone)]
@@ -73,6 +74,25 @@ impl Segmenter {
     /// The model's tags, then those that only user words have.
     pub fn tags(&self) -> &[String] {
         &self.stages.tags.names
+    }
+
+    /// What decides each gap of `text`, and which of your words lose there.
+    ///
+    /// ```
+    /// let gaps = cwsrs::Segmenter::bundled()?.explain("北京。")?.gaps;
+    /// assert_eq!((gaps[0].cut, &gaps[0].cause), (false, &cwsrs::Cause::Network));
+    /// assert_eq!((gaps[1].cut, &gaps[1].cause), (true, &cwsrs::Cause::Rule));
+    /// # Ok::<(), cwsrs::Error>(())
+    /// ```
+    pub fn explain(&self, text: &str) -> Result<Explanation> {
+        self.explain_code_points(&code_points(text))
+    }
+
+    pub(crate) fn explain_code_points(&self, text: &[u32]) -> Result<Explanation> {
+        let (pieces, mut explanation) = (self.pieces(text)?, Explanation::default());
+        explanation.gaps.try_reserve_exact(text.len())?;
+        pieces.for_each(|piece| explanation.add(&self.stages, &piece));
+        Ok(explanation)
     }
 
     pub(crate) fn add_code_points(

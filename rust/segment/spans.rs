@@ -49,6 +49,12 @@ impl Spans {
         self.starts[index] as usize..self.ends[index] as usize
     }
 
+    /// The index of the token that has character `at`, among tokens that tile a text.
+    #[inline]
+    pub fn index_at(&self, at: usize) -> usize {
+        self.ends.partition_point(|&end| end as usize <= at)
+    }
+
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
         self.starts.iter().zip(&self.ends).map(|(&start, &end)| start as usize..end as usize)

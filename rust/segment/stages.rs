@@ -32,12 +32,12 @@ pub struct Stages {
 #[derive(Default)]
 pub struct Scratch {
     pub(super) draft: Draft,
-    search: UserSearch,
-    verdict: Verdict,
+    pub(super) search: UserSearch,
+    pub(super) verdict: Verdict,
     lines: Lines,
     tag_search: TagSearch,
     name_search: NameSearch,
-    compounds: Compounds,
+    pub(super) compounds: Compounds,
     inner_words: InnerWords,
 }
 
@@ -108,6 +108,18 @@ impl Stages {
         tokens.tile();
     }
 
+    /// Nothing if there are no user words.
+    #[inline]
+    pub fn judge<'a>(
+        &'a self,
+        piece: Piece<'a>,
+        search: &'a UserSearch,
+        draft: &'a Draft,
+    ) -> Option<Judge<'a>> {
+        let words = self.user_words.as_deref()?;
+        Some(Judge { predictor: &self.predictor, tags: &self.tags, words, search, piece, draft })
+    }
+
     /// Weigh the user's words against the first cut, and decode again if some that win differ.
     #[inline]
     fn apply_user_words(&self, piece: Piece, request: Request, scratch: &mut Scratch) {
@@ -117,8 +129,7 @@ impl Stages {
         if request.is_cut {
             return verdict.winners.clone_from(&search.found);
         }
-        Judge { predictor: &self.predictor, tags: &self.tags, words, search, piece, draft }
-            .decide(verdict);
+        self.judge(piece, search, draft).inspect(|judge| judge.decide(verdict));
         if !verdict.constraints.is_empty() {
             // The marks are put back afterwards, since search mode looks inside user words.
             let swap = |Constraint { at, gap }: &mut Constraint, draft: &mut Draft| {
@@ -173,9 +184,7 @@ impl Stages {
             return;
         };
         compounds.start(piece.matched);
-        if let Some(words) = &self.user_words {
-            let judge =
-                Judge { predictor: &self.predictor, tags: &self.tags, words, search, piece, draft };
+        if let Some(judge) = self.judge(piece, search, draft) {
             compounds.respect(&judge, &verdict.winners);
         }
         let has_han = draft.marks.has_han();

@@ -14,7 +14,7 @@ pub const MAX_USER_WORD: usize = 256;
 /// last two are about where jieba's counts beat a rare word and a common one.
 pub const fn count_to_beat(standing: Standing) -> u32 {
     match standing {
-        Standing::NoWord => 100,
+        Standing::NoWord => 1_000,
         Standing::Listed => 10_000,
         Standing::Attested => 1_000_000,
     }
@@ -99,7 +99,7 @@ impl UserWord {
         Self { tag: Some(tag.to_owned()), ..self }
     }
 
-    /// The same word with a count, as in a dictionary file. From 100 on, it wins more often.
+    /// The same word with a count, as in a dictionary file. From 1,000 on, it wins more often.
     #[must_use]
     pub fn with_count(self, count: u32) -> Self {
         Self { rule: Rule::with_count(count), ..self }

@@ -11,6 +11,7 @@ from .arguments import Argument, Command, Option, call
 from .convert import convert
 from .entities import entities
 from .evaluate import evaluate
+from .explain import explain
 from .info import info
 from .keywords import keywords
 from .nearest import nearest
@@ -51,7 +52,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (segment, entities, keywords, train, pretrain, nearest, info, evaluate, convert):
+for command in (
+    segment,
+    entities,
+    keywords,
+    explain,
+    train,
+    pretrain,
+    nearest,
+    info,
+    evaluate,
+    convert,
+):
     app.command()(for_typer(command))
 
 
