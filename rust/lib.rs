@@ -28,6 +28,8 @@ mod analysis;
 
 mod batch;
 
+mod discovery;
+
 #[cfg(feature = "train")]
 pub mod train;
 
@@ -46,6 +48,7 @@ pub use analysis::keywords::{Frequencies, Keyword, KeywordExtractor, KeywordOpti
 #[cfg(feature = "tantivy")]
 pub use analysis::tantivy;
 pub use analysis::{Analyzer, Term, Terms};
+pub use discovery::NewWord;
 pub use error::{Error, Result};
 pub use predict::Model;
 pub use segment::{

@@ -10,6 +10,7 @@ from .default import (
     cut,
     cut_batch,
     cut_stream,
+    discover,
     entities,
     entities_batch,
     explain,
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from .extraction import STOP_WORDS
     from .frequencies import Frequencies
     from .segmenter import Segmenter
-    from .tokens import Spans, TaggedToken, Token
+    from .tokens import NewWord, Spans, TaggedToken, Token
     from .training import train
     from .training.embeddings import Embeddings
     from .training.pretraining import pretrain
@@ -45,6 +46,7 @@ else:
         "Embeddings": "training",
         "Explanation": "explanation",
         "Frequencies": "frequencies",
+        "NewWord": "tokens",
         "STOP_WORDS": "extraction",
         "Segmenter": "segmenter",
         "Spans": "tokens",
@@ -77,6 +79,7 @@ __all__ = [
     "Explanation",
     "Frequencies",
     "ModelError",
+    "NewWord",
     "Segmenter",
     "Spans",
     "Split",
@@ -87,6 +90,7 @@ __all__ = [
     "cut",
     "cut_batch",
     "cut_stream",
+    "discover",
     "entities",
     "entities_batch",
     "evaluate",

@@ -164,6 +164,13 @@ def keywords_batch(
     )
 
 
+def discover(
+    texts: abc.Iterable[str | None], *, top: int | None = None, threads: int | None = None
+) -> list[tokens.NewWord]:
+    """The words and names that recur in `texts` and that the model gets wrong, best first."""
+    return _default.discover(texts, top=top, threads=threads)
+
+
 def cut_stream(
     texts: abc.Iterable[str | None], *, threads: int | None = None
 ) -> abc.Iterator[list[str] | None]:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from ._core import Engine, Error, Model
+from ._core import Engine, Error, Model, Sample
 from ._io import batches, models
 from ._io.entries import Entry
 from ._io.reading import StrPath, as_paths, read_dictionary
 from .explanation import Explanation, explain
 from .extraction import STOP_WORDS, checked_tags, checked_top, extractor
 from .frequencies import Frequencies
-from .tokens import Spans, TaggedToken
+from .tokens import NewWord, Spans, TaggedToken
 from .userwords import UserEntry, to_entries
 
 _FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
@@ -174,6 +174,17 @@ class Segmenter:
         return chosen.batch(
             self._engine, batches.iterate(texts), checked_top(top), stop_words, threads
         )
+
+    def discover(
+        self, texts: Iterable[str | None], *, top: int | None = None, threads: int | None = None
+    ) -> list[NewWord]:
+        """The words and names that recur in `texts` and that this segmenter gets wrong, best first.
+
+        They serve as `user_words`. `top` is the most to give; `None` is all.
+        """
+        most, sample = checked_top(top), Sample()
+        sample.add(batches.iterate(texts))
+        return [NewWord(*row[:3]) for row in sample.discover(self._engine, threads, None)[:most]]
 
     def _batch(
         self, texts: Any, threads: int | None, request: str, stop_words: Iterable[str] = ()

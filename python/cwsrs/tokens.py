@@ -32,6 +32,16 @@ class TaggedToken(NamedTuple):
     tag: str
 
 
+class NewWord(NamedTuple):
+    """A word that `discover` has found. A list of them serves as `user_words`."""
+
+    word: str
+    tag: str | None
+    """`None` if the model has no tags."""
+    count: int  # type: ignore[assignment]
+    """How often it occurs."""
+
+
 class Spans(NamedTuple):
     """The tokens of a batch, in numpy arrays. Those of text `i` are `offsets[i]:offsets[i + 1]`."""
 

@@ -10,5 +10,5 @@ pub mod render;
 pub mod stream;
 pub mod tables;
 
-pub use pipeline::{Host, Next, Pipeline};
+pub use pipeline::{Host, Next, NoHost, Pipeline};
 pub use pool::Threads;

@@ -35,6 +35,24 @@ pub trait Host: Copy {
     fn wait<T: Send>(self, result: Receiver<T>) -> Result<Option<T>>;
 }
 
+/// For a Rust program, which has no lock to let go of and no interrupt to check.
+#[derive(Clone, Copy)]
+pub struct NoHost;
+
+impl Host for NoHost {
+    fn check_interrupt(self) -> Result<()> {
+        Ok(())
+    }
+
+    fn run<T: Send>(self, work: impl FnOnce() -> T + Send) -> T {
+        work()
+    }
+
+    fn wait<T: Send>(self, result: Receiver<T>) -> Result<Option<T>> {
+        Ok(result.recv().ok())
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Pipeline<H> {
     pub host: H,
@@ -132,25 +150,8 @@ mod tests {
     use crate::error::Error;
     use crate::testing::seeded;
 
-    #[derive(Clone, Copy)]
-    struct Plain;
-
-    impl Host for Plain {
-        fn check_interrupt(self) -> Result<()> {
-            Ok(())
-        }
-
-        fn run<T: Send>(self, work: impl FnOnce() -> T + Send) -> T {
-            work()
-        }
-
-        fn wait<T: Send>(self, result: Receiver<T>) -> Result<Option<T>> {
-            Ok(result.recv().ok())
-        }
-    }
-
-    fn pipeline(threads: usize) -> Pipeline<Plain> {
-        Pipeline { host: Plain, threads: Threads::new(Some(threads)).unwrap() }
+    fn pipeline(threads: usize) -> Pipeline<NoHost> {
+        Pipeline { host: NoHost, threads: Threads::new(Some(threads)).unwrap() }
     }
 
     proptest! {

@@ -4,6 +4,7 @@ mod analyzer;
 mod arrow;
 mod batch;
 mod buffers;
+mod discovery;
 mod engine;
 mod errors;
 mod explain;
@@ -34,6 +35,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<engine::Engine>()?;
     module.add_class::<analyzer::PyAnalyzer>()?;
     module.add_class::<keywords::Extractor>()?;
+    module.add_class::<discovery::PySample>()?;
     module.add_class::<stream::Decoder>()?;
     module.add_function(wrap_pyfunction!(analyzer::sentences, module)?)?;
     module.add_function(wrap_pyfunction!(explain::explain, module)?)?;

@@ -63,6 +63,7 @@ impl<'py> Layout<'py> {
         run: impl FnOnce(&dyn Format, Option<Dialect>) -> Result<()>,
     ) -> Result<()> {
         let text = |key: &str| self.get::<String>(key);
+        let only_values = self.0.contains("only_values")?;
         match &self.name()?[..] {
             "text" => run(&Delimited { delimiter: &text("delimiter")?, tags }, None),
             "jsonl" => run(&JsonLines { tags }, None),
@@ -72,7 +73,12 @@ impl<'py> Layout<'py> {
                 run(&Conllu { tags, universal: &each.collect::<PyResult<Vec<_>>>()? }, None)
             }
             "json table" => run(
-                &JsonTable { column: &text("column")?, new_column: &text("new_column")?, tags },
+                &JsonTable {
+                    column: &text("column")?,
+                    new_column: &text("new_column")?,
+                    tags,
+                    only_values,
+                },
                 None,
             ),
             "delimited table" => {
@@ -84,6 +90,7 @@ impl<'py> Layout<'py> {
                     ending: &text("ending")?,
                     words: Delimited { delimiter: &text("delimiter")?, tags },
                     advice: advice.as_deref(),
+                    only_values,
                 };
                 run(&table, Some(dialect))
             }

@@ -10,7 +10,7 @@ use super::request::Request;
 use super::spans::Spans;
 use super::stages::{Scratch, Stages};
 use super::tagging::Tags;
-use super::user_words::{Rule, UserWord};
+use super::user_words::{Rule, UserSearch, UserWord};
 use crate::error::{Result, ensure};
 use crate::predict::{Model, Predictor};
 use crate::rules::Gap;
@@ -103,6 +103,13 @@ impl Segmenter {
     ) -> Result<()> {
         let tag = tag.map(|name| Arc::make_mut(&mut self.stages.tags).id(name)).transpose()?;
         Arc::make_mut(self.stages.user_words.get_or_insert_default()).add(word, tag, rule)
+    }
+
+    /// Whether the user has said anything of a word of several characters.
+    pub(crate) fn has_entry(&self, word: &[u32]) -> bool {
+        let mut search = UserSearch::default();
+        self.stages.user_words.iter().for_each(|words| words.find(word, &mut search));
+        search.found.last().is_some_and(|longest| longest.span() == (0..word.len()))
     }
 
     pub(crate) fn has_patterns(&self) -> bool {
@@ -225,6 +232,12 @@ impl Segmenter {
             tokens.merge_with_previous(first);
         }
         Ok(())
+    }
+
+    /// The [margin](Predictor::join_margin) before character `at` of the piece that `scratch` was last
+    /// used for.
+    pub(crate) fn join_margin(&self, at: usize, scratch: &Scratch) -> f32 {
+        self.predictor().join_margin(at, scratch.draft.marks.gaps[at], &scratch.draft.lattice)
     }
 
     /// Append the words that `text` is made of, which end at `ends` and are not empty, with tags.

@@ -9,6 +9,7 @@ import typer
 from .._core import __version__
 from .arguments import Argument, Command, Option, call
 from .convert import convert
+from .discover import discover
 from .entities import entities
 from .evaluate import evaluate
 from .explain import explain
@@ -56,6 +57,7 @@ for command in (
     segment,
     entities,
     keywords,
+    discover,
     explain,
     train,
     pretrain,

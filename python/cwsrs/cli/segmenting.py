@@ -27,10 +27,11 @@ Layout = dict[str, object]
 _QUIET_SECONDS = 1.0
 
 
-class _Meter:
+class Meter:
     """Shows how much has been read, once that has taken a while."""
 
-    def __init__(self, files: list[str], progress: Progress) -> None:
+    def __init__(self, files: list[str], progress: Progress, title: str) -> None:
+        self._title = title
         self._progress, self._began, self._done = progress, time.monotonic(), 0
         plain = all(os.path.isfile(file) and not file.lower().endswith(".gz") for file in files)
         self._total = sum(map(os.path.getsize, files)) if plain else None
@@ -43,7 +44,7 @@ class _Meter:
         seconds = time.monotonic() - self._began
         if seconds > _QUIET_SECONDS:
             status = f"{self._done / 1e6:,.0f} MB, {self._done / 1e6 / seconds:,.0f} MB/s"
-            self._progress.update("segmenting", self._done, self._total, status)
+            self._progress.update(self._title, self._done, self._total, status)
 
 
 def _with_bom(write: Write, wanted: Callable[[], bool]) -> Write:
@@ -111,7 +112,7 @@ class Run:
             raise Error("--delimiter cannot hold a line break")
 
     @contextmanager
-    def _open(self) -> Iterator[tuple[Write, _Meter]]:
+    def _open(self) -> Iterator[tuple[Write, Meter]]:
         """A function that writes to the output at once, and the meter to tell what is read."""
         # A bar would garble text that is being typed or shown on the same terminal.
         typed = STANDARD_STREAM in self._files and sys.stdin.isatty()
@@ -122,7 +123,7 @@ class Run:
                 out.write(data)
                 out.flush()
 
-            yield write, _Meter(self._files, progress)
+            yield write, Meter(self._files, progress, "segmenting")
 
     def _stream(
         self, name: str, rest: Blocks, first_line: int, layout: Layout, write: Write
@@ -146,20 +147,35 @@ class Run:
             self._stream(self._files[0], source, 1, layout, write)
 
     def _tables(self, column: Column) -> None:
-        from . import tables
+        from .tables import table_kind
 
-        kind = tables.table_kind(self._files, column.kind and column.kind.value)
+        kind = table_kind(self._files, column.kind and column.kind.value)
         # Excel reads UTF-8 only after a byte order mark. A file that came from it gets one.
         for_excel = kind != "jsonl" and not is_stream(self._output)
         legacy = not self._encoding.lower().startswith("utf")
         with self._open() as (write, meter):
             send = _with_bom(write, lambda: for_excel and (legacy or meter.has_bom))
-            table: tables.JsonTable | tables.DelimitedTable
-            if kind == "jsonl":
-                table = tables.JsonTable(column.name, column.new_name)
-            else:
-                insisted = column.kind is not None
-                table = tables.DelimitedTable(column.name, column.new_name, kind, insisted, send)
-            for file in self._files:
-                source = blocks(file, self._encoding, meter, keep_endings=kind != "jsonl")
-                self._stream(file, *table.read_head(file, source), send)
+            for file, (rest, line, layout) in self._heads(column, send, meter):
+                self._stream(file, rest, line, layout, send)
+
+    def read_column(self, column: Column, take: Write, meter: Meter) -> None:
+        """Give `take` the column's values as lines, and write nothing."""
+        for file, (rest, line, layout) in self._heads(column, lambda _: None, meter):
+            self._stream(file, rest, line, layout | {"only_values": True}, take)
+
+    def _heads(
+        self, column: Column, write: Write, meter: Meter
+    ) -> Iterator[tuple[str, tuple[Blocks, int, Layout]]]:
+        """Each file, and its rows once its head has been read and written."""
+        from . import tables
+
+        kind = tables.table_kind(self._files, column.kind and column.kind.value)
+        table: tables.JsonTable | tables.DelimitedTable
+        if kind == "jsonl":
+            table = tables.JsonTable(column.name, column.new_name)
+        else:
+            insisted = column.kind is not None
+            table = tables.DelimitedTable(column.name, column.new_name, kind, insisted, write)
+        for file in self._files:
+            source = blocks(file, self._encoding, meter, keep_endings=kind != "jsonl")
+            yield file, table.read_head(file, source)

@@ -28,6 +28,8 @@ pub struct DelimitedTable<'a> {
     /// For a TSV, in which a quotation mark may be just a character: what to tell a user whose rows
     /// look as if it is.
     pub advice: Option<&'a str>,
+    /// Write only the column's values, as they are.
+    pub only_values: bool,
 }
 
 impl DelimitedTable<'_> {
@@ -136,10 +138,14 @@ impl Format for DelimitedTable<'_> {
                 let (row, value) = self
                     .read(block, &cells)
                     .map_err(|cause| Error::Line { line: line(), cause })?;
-                cutter.copy(row.as_bytes(), out)?;
-                let separators = 1 + self.columns.saturating_sub(cells.len());
-                out.extend(std::iter::repeat_n(self.dialect.separator, separators));
-                self.write_cell(&value, always_quoted, cutter, out)?;
+                if self.only_values {
+                    cutter.copy(value.as_bytes(), out)?;
+                } else {
+                    cutter.copy(row.as_bytes(), out)?;
+                    let separators = 1 + self.columns.saturating_sub(cells.len());
+                    out.extend(std::iter::repeat_n(self.dialect.separator, separators));
+                    self.write_cell(&value, always_quoted, cutter, out)?;
+                }
             }
             out.extend_from_slice(self.ending.as_bytes());
             start = next;

@@ -17,6 +17,8 @@ pub struct JsonTable<'a> {
     pub column: &'a str,
     pub new_column: &'a str,
     pub tags: &'a [String],
+    /// Write only the column's values, as they are.
+    pub only_values: bool,
 }
 
 /// A JSON string's text. Crawls often hold half of a surrogate pair, which `str` cannot, so this is
@@ -175,6 +177,12 @@ impl Format for JsonTable<'_> {
                 let text =
                     self.read(line).or_else(|_| self.read(&with_finite_numbers(line)).map(owned));
                 let text = text.map_err(|cause| Error::Line { line: number, cause })?;
+                if self.only_values {
+                    cutter
+                        .copy(String::from_utf8_lossy(&text.unwrap_or_default()).as_bytes(), out)?;
+                    out.push(b'\n');
+                    continue;
+                }
                 let opening = line[..line.len() - 1].trim_end();
                 cutter.copy(opening.as_bytes(), out)?;
                 out.extend_from_slice(if opening == "{" { b"" } else { b", " });
