@@ -227,18 +227,13 @@ def test_a_token_is_an_ordinary_named_tuple():
     assert pickle.loads(pickle.dumps(token))._replace(end=3) == ("北京", 0, 3)
 
 
-@pytest.mark.parametrize("pos", [False, True])
-def test_a_token_that_is_kept_never_changes_while_dropped_ones_are_used_again(pos):
-    kept = []
-    for number in range(2000):
-        text = f"{'北京' * (number % 3)} {number}"
-        token, pair = cwsrs.tokenize(text, pos=pos)[-1], cwsrs.tag(text)[-1]
-        expected = (str(number), text.index(" ") + 1, len(text), "m")[: 3 + pos]
-        assert (token, hash(token)) == (expected, hash(expected))
-        assert hash(pair) == hash((str(number), "m"))
-        if number % 7 == 0:
-            kept.append(((token, pair), (expected, (str(number), "m"))))
-    assert all(found == expected for found, expected in kept)
+def test_words_that_are_nearly_alike_are_not_taken_for_each_other():
+    ends = ["", "\0", "\ufffe", "\uffff", "\U00010000", "\U0001ffff", "\ud800", "é", "北"]
+    words = [f"{'a' * count}{end}" for count in (1, 6, 7, 8, 9) for end in ends] * 20
+    for own in (cwsrs, cwsrs.Segmenter(user_words={"a": "OWN"})):
+        tagged = own.tag(words)
+        assert [word for word, _ in tagged] == words
+        assert (tagged[0][1] == "OWN") == (own is not cwsrs)
 
 
 def test_a_signal_handler_may_look_at_every_list_during_a_long_cut():

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, disjoint_base
 
+from .integrations.arrow import _Buffers
 from .tokens import Token
 
 __all__ = [
@@ -22,9 +23,12 @@ __all__ = [
     "Trainer",
     "__version__",
     "explain",
+    "folded",
     "listed_words",
     "pairs",
     "preset",
+    "sentences",
+    "stop_set",
 ]
 
 __version__: str
@@ -48,9 +52,6 @@ class Model:
 _Entries: TypeAlias = Iterable[str | tuple[str, str | None, str | int | tuple[int, ...]]]
 _Sentences: TypeAlias = Iterable[
     tuple[Sequence[str], Sequence[str] | None, Sequence[tuple[int, int, int]]]
-]
-_ArrowBuffers: TypeAlias = tuple[
-    NDArray[np.int64] | None, NDArray[np.uint8], list[NDArray[np.uint8]], NDArray[np.bool_]
 ]
 
 @final
@@ -88,10 +89,10 @@ class Engine:
         /,
     ) -> list[Any]: ...
     def spans(self, texts: Iterator[object], threads: int | None, tags: bool) -> _Arrays: ...
-    def arrow_spans(self, buffers: _ArrowBuffers, threads: int | None, tags: bool) -> _Arrays: ...
+    def arrow_spans(self, buffers: _Buffers, threads: int | None, tags: bool) -> _Arrays: ...
     def arrow_lists(
         self,
-        buffers: _ArrowBuffers,
+        buffers: _Buffers,
         threads: int | None,
         request: str,
         stop_words: Iterable[str],
@@ -202,11 +203,13 @@ def explain(
 ) -> tuple[
     list[tuple[bool, float | None, str, int, int]], list[tuple[int, int, str, str | None]]
 ]: ...
+def folded(text: str, /) -> str: ...
 def listed_words(model: Model, /) -> list[str]: ...
 def pairs(
     cls: type,
     tagged: list[tuple[str, str]],
-    flags: dict[str, str | None],
+    by_word: dict[str, str],
+    by_tag: dict[str, str | None],
     flag: Callable[[str, str], str],
     /,
 ) -> list[Any]: ...

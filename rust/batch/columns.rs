@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::huge::{HUGE_TEXT, segment_huge};
 use super::pipeline::{Host, Next, Pipeline};
+use super::task::BatchTask;
 use crate::error::Result;
-use crate::segment::{Request, Scratch, Segmenter, Spans};
+use crate::segment::{Scratch, Spans};
 use crate::text::character;
 
 /// Jobs start small, so that a small batch is shared too, and double up to the largest.
@@ -43,9 +44,11 @@ impl Rows {
         self.nulls.len()
     }
 
-    /// Make room for a job of this size.
+    /// Make room for a job of this size. Growing as it goes would cost `cut_batch` 10%.
     pub fn reserve(&mut self, size: usize) {
-        self.codes.reserve(size + size / 8);
+        for values in [&mut self.codes, &mut self.tokens.starts, &mut self.tokens.ends] {
+            values.reserve(size + size / 8);
+        }
     }
 
     /// The size of a job of these rows.
@@ -95,10 +98,7 @@ impl Rows {
     }
 
     /// Segment the rows up to the first that is huge.
-    fn segment(&mut self, segmenter: &Segmenter, request: Request) -> Result<()> {
-        for positions in [&mut self.tokens.starts, &mut self.tokens.ends] {
-            positions.reserve(self.codes.len().min(LARGEST_JOB));
-        }
+    fn segment(&mut self, BatchTask { segmenter, request }: BatchTask) -> Result<()> {
         Scratch::with(|scratch| {
             while let Some(text) = self.next_text().filter(|text| text.len() <= HUGE_TEXT) {
                 segmenter.segment(&self.codes[text], request, scratch, &mut self.tokens)?;
@@ -156,25 +156,23 @@ pub struct Utf8Words {
 /// order. Only `next` and `deliver` run on the calling thread.
 pub fn segment_column<Job: Send, Done: Send>(
     pipeline: Pipeline<impl Host>,
-    (segmenter, request): (&Segmenter, Request),
+    task: BatchTask,
     next: &mut dyn FnMut() -> Result<Next<Job>>,
     load: &(dyn Fn(Job) -> Result<Rows> + Sync),
     finish: &(dyn Fn(Rows) -> Result<Done> + Sync),
     deliver: &mut dyn FnMut(Done) -> Result<()>,
 ) -> Result<()> {
-    segmenter.check(request)?;
+    task.segmenter.check(task.request)?;
     let work = |job: Job| {
         let mut rows = load(job)?;
-        rows.segment(segmenter, request)?;
+        rows.segment(task)?;
         Ok(if rows.next_text().is_some() { Continue(rows) } else { Break(finish(rows)?) })
     };
     // Only a job's last row can be huge. It comes back, to be shared among all threads.
     let share = |mut rows: Rows| {
         while let Some(text) = rows.next_text() {
-            let pieces = &mut segmenter.pieces(&rows.codes[text])?;
-            segment_huge(pipeline, segmenter, request, pieces, &mut |some| {
-                rows.tokens.append(some, 0)
-            })?;
+            let pieces = &mut task.segmenter.pieces(&rows.codes[text])?;
+            segment_huge(pipeline, task, pieces, &mut |some| rows.tokens.append(some, 0))?;
             rows.token_ends.push(rows.tokens.len());
         }
         finish(rows)

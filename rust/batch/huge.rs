@@ -1,8 +1,9 @@
 //! One huge text, shared among the threads of a pipeline.
 
 use super::pipeline::{Host, Next, Pipeline};
+use super::task::BatchTask;
 use crate::error::Result;
-use crate::segment::{OwnedPiece, Request, Scratch, Segmenter, Spans};
+use crate::segment::{OwnedPiece, Scratch, Spans};
 
 /// A text of more characters than this is too long for one job.
 pub const HUGE_TEXT: usize = 1 << 18;
@@ -11,8 +12,7 @@ const PIECES_PER_JOB: usize = 12;
 /// Segment the pieces of a text, and `deliver` their tokens in order, some thousands at a time.
 pub fn segment_huge(
     pipeline: Pipeline<impl Host>,
-    segmenter: &Segmenter,
-    request: Request,
+    BatchTask { segmenter, request }: BatchTask,
     pieces: &mut dyn Iterator<Item = OwnedPiece>,
     deliver: &mut dyn FnMut(&Spans) -> Result<()>,
 ) -> Result<()> {

@@ -9,6 +9,8 @@ mod pool;
 pub mod render;
 pub mod stream;
 pub mod tables;
+mod task;
 
 pub use pipeline::{Host, Next, NoHost, Pipeline};
 pub use pool::Threads;
+pub use task::BatchTask;

@@ -1,6 +1,6 @@
 //! The formats in which the commands write lines of text.
 
-use super::cutter::{Cutter, Word};
+use super::cutter::{CutWord, Cutter};
 use super::stream::Format;
 use crate::error::Result;
 use crate::text::class::is_space;
@@ -31,7 +31,7 @@ pub struct Delimited<'a> {
 
 impl Delimited<'_> {
     #[inline]
-    pub(super) fn write_word(&self, word: &Word, first: bool, out: &mut Vec<u8>) {
+    pub(super) fn write_word(&self, word: &CutWord, first: bool, out: &mut Vec<u8>) {
         match self.delimiter.as_bytes() {
             _ if first => {}
             &[byte] => out.push(byte),

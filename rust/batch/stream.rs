@@ -6,8 +6,9 @@ use super::cutter::{Cutter, Streaming};
 use super::huge::{HUGE_TEXT, segment_huge};
 use super::keywords::KeywordTask;
 use super::pipeline::{Host, Next, Pipeline};
+use super::task::BatchTask;
 use crate::error::{Error, Result};
-use crate::segment::{Request, Scratch, Segmenter};
+use crate::segment::Scratch;
 
 /// Files are read in much smaller blocks than this, so a larger one holds a huge line.
 const HUGE_BLOCK: usize = 4 * HUGE_TEXT;
@@ -40,20 +41,19 @@ pub trait Format: Sync {
 /// Segment the blocks that `next` gives, and `write` each one's output in order.
 pub fn segment_blocks(
     pipeline: Pipeline<impl Host>,
-    (segmenter, request): (&Segmenter, Request),
+    task: BatchTask,
     keywords: Option<KeywordTask>,
     format: &dyn Format,
     next: &mut dyn FnMut() -> Result<Next<Block>>,
     write: &mut dyn FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
-    segmenter.check(request)?;
+    task.segmenter.check(task.request)?;
     let render = |block: &Block, streaming: Option<Streaming>| -> Result<Vec<u8>> {
         let text = simdutf8::basic::from_utf8((*block.bytes).as_ref())
             .map_err(|_| Error::Input("a block is not UTF-8".into()))?;
         let mut out = Vec::with_capacity(text.len().min(HUGE_BLOCK) * 5 / 2);
         Scratch::with(|scratch| {
-            let mut cutter =
-                Cutter::new((segmenter, request), streaming, scratch).with_keywords(keywords);
+            let mut cutter = Cutter::new(task, streaming, scratch).with_keywords(keywords);
             format.write(text, block.first_line, &mut cutter, &mut out)
         })?;
         Ok(out)
@@ -71,7 +71,7 @@ pub fn segment_blocks(
         Ok(())
     };
     let segment = |text: &str, deliver: &mut dyn FnMut(&_) -> _| {
-        segment_huge(pipeline, segmenter, request, &mut segmenter.pieces_of_str(text)?, deliver)
+        segment_huge(pipeline, task, &mut task.segmenter.pieces_of_str(text)?, deliver)
     };
     pipeline.run(next, work, |(out, block)| {
         let streaming = || render(&block, Some(Streaming { segment: &segment, flush: &flush }));

@@ -8,43 +8,40 @@ use pyo3::types::PyTuple;
 
 use super::batch::Arrays;
 use crate::batch::columns::{ROW_COST, Rows, Utf8Words, job_sizes, segment_column};
-use crate::batch::{Next, Pipeline};
+use crate::batch::{BatchTask, Next, Pipeline};
 use crate::error::{Error, Result};
-use crate::segment::{Request, Segmenter};
 use crate::text::check_length;
 
-/// An array's offsets, or with none its views; its data buffers; and which rows are null.
+/// The arrays of `cwsrs.integrations.arrow._Buffers`.
 #[derive(FromPyObject)]
-pub struct Buffers<'py>(
-    Option<PyReadonlyArray1<'py, i64>>,
-    PyReadonlyArray1<'py, u8>,
-    Vec<PyReadonlyArray1<'py, u8>>,
-    PyReadonlyArray1<'py, bool>,
-);
+pub struct ArrowBuffers<'py> {
+    offsets: Option<PyReadonlyArray1<'py, i64>>,
+    views: PyReadonlyArray1<'py, u8>,
+    data: Vec<PyReadonlyArray1<'py, u8>>,
+    nulls: PyReadonlyArray1<'py, bool>,
+}
 
-pub struct Strings<'a> {
+/// An array has offsets or else views.
+pub struct ArrowStrings<'a> {
     offsets: Option<&'a [i64]>,
     views: &'a [[u8; 16]],
     data: Vec<&'a [u8]>,
     nulls: &'a [bool],
 }
 
-impl Buffers<'_> {
-    pub fn strings(&self) -> PyResult<Strings<'_>> {
-        let Self(offsets, views, data, nulls) = self;
-        Ok(Strings {
-            offsets: offsets.as_ref().map(PyReadonlyArray1::as_slice).transpose()?,
-            views: views.as_slice()?.as_chunks().0,
-            data: data
-                .iter()
-                .map(PyReadonlyArray1::as_slice)
-                .collect::<std::result::Result<_, _>>()?,
-            nulls: nulls.as_slice()?,
+impl ArrowBuffers<'_> {
+    pub fn strings(&self) -> PyResult<ArrowStrings<'_>> {
+        let data = self.data.iter().map(|buffer| Ok(buffer.as_slice()?));
+        Ok(ArrowStrings {
+            offsets: self.offsets.as_ref().map(PyReadonlyArray1::as_slice).transpose()?,
+            views: self.views.as_slice()?.as_chunks().0,
+            data: data.collect::<PyResult<_>>()?,
+            nulls: self.nulls.as_slice()?,
         })
     }
 }
 
-impl Strings<'_> {
+impl ArrowStrings<'_> {
     /// Nothing if the array is damaged.
     fn bytes(&self, row: usize) -> Option<&[u8]> {
         if self.nulls[row] {
@@ -85,14 +82,10 @@ impl Strings<'_> {
             let text = text.ok_or_else(|| {
                 Error::Input(format!("the item at index {row} is not valid UTF-8"))
             })?;
-            let (first, count) = (rows.codes.len(), text.chars().count());
+            let count = text.chars().count();
             check_length(count)?;
             rows.codes.try_reserve(count)?;
-            rows.codes.resize(first + count, 0);
-            rows.codes[first..]
-                .iter_mut()
-                .zip(text.chars())
-                .for_each(|(to, from)| *to = from.into());
+            rows.codes.extend(text.chars().map(u32::from));
             rows.end_row(self.nulls[row]);
         }
         Ok(rows)
@@ -101,8 +94,8 @@ impl Strings<'_> {
 
 pub fn spans<'py>(
     pipeline: Pipeline<Python<'py>>,
-    task: (&Segmenter, Request),
-    strings: &Strings,
+    task: BatchTask,
+    strings: &ArrowStrings,
 ) -> PyResult<Bound<'py, PyTuple>> {
     let (mut arrays, load) = (Arrays::new(), &|job| strings.load(job));
     segment_column(pipeline, task, &mut strings.jobs(), load, &Ok, &mut |rows| {
@@ -115,8 +108,8 @@ pub fn spans<'py>(
 /// the text, with `copy` that text, and the tags.
 pub fn lists<'py>(
     pipeline: Pipeline<Python<'py>>,
-    task: (&Segmenter, Request),
-    strings: &Strings,
+    task: BatchTask,
+    strings: &ArrowStrings,
     copy: bool,
 ) -> PyResult<Bound<'py, PyTuple>> {
     let (mut row_ends, mut word_ends, mut text, mut tags) =

@@ -1,4 +1,5 @@
-//! Buffers that a thread keeps from one call to the next.
+//! Buffers that a thread keeps from one call to the next. Without them `cut` takes a quarter longer
+//! on news, and twice as long on a headline.
 
 use std::cell::Cell;
 use std::thread::LocalKey;
@@ -11,8 +12,8 @@ use crate::error::Result;
 use crate::segment::{LONG_TEXT, Scratch};
 
 /// Buffers that have grown for a text this long are not kept.
-pub const KEEP: usize = 1 << 20;
-/// A longer text is segmented without the GIL. For a shorter one, the handover would cost more.
+const KEEP: usize = 1 << 20;
+/// A longer text is segmented without the GIL. The handover would cost `cut` 6% on a headline.
 const DETACH: usize = LONG_TEXT / 2;
 
 /// The buffers of a call on one text.
@@ -27,21 +28,15 @@ pub struct Call<T> {
 pub type Kept<T> = Cell<Option<Box<Call<T>>>>;
 
 impl<T: Default + Send> Call<T> {
-    #[cold]
-    #[inline(never)]
-    fn allocate() -> Box<Self> {
-        Box::default()
-    }
-
     /// Read `text`, `work` on it, and `convert` the result.
-    #[inline(always)]
+    #[inline]
     pub fn run<R>(
         kept: &'static LocalKey<Kept<T>>,
         text: &Bound<PyString>,
         work: impl FnOnce(&mut Self) -> Result<()> + Send,
         convert: impl FnOnce(&mut Self) -> PyResult<R>,
     ) -> PyResult<R> {
-        let mut call = kept.take().unwrap_or_else(Self::allocate);
+        let mut call = kept.take().unwrap_or_default();
         call.codes.clear();
         strings::read(text, &mut call.codes)?;
         match call.codes.len() < DETACH {

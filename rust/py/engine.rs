@@ -15,28 +15,29 @@ use super::model::Model;
 use super::stop_words::StopList;
 use super::words::Cut;
 use super::{arrow, batch, stream, strings};
+use crate::batch::BatchTask;
 use crate::error::Result;
 use crate::segment::{Inner, Request, Rule, Segmenter, Spans};
 
 #[derive(Clone)]
-pub struct State {
+pub struct EngineState {
     pub segmenter: Segmenter,
     pub tag_names: Arc<Vec<Py<PyString>>>,
 }
 
 /// A call holds the state that it began with, so words can be added while others run.
 #[pyclass(frozen, module = "cwsrs._core")]
-pub struct Engine(Mutex<Arc<State>>);
+pub struct Engine(Mutex<Arc<EngineState>>);
 
 /// User words, end to end, before they are added.
 #[derive(Default)]
-struct Entries<'py> {
+struct UserEntries<'py> {
     codes: Vec<u32>,
     /// Where each word ends, its tag and its rule.
     each: Vec<(usize, Option<Bound<'py, PyString>>, Rule)>,
 }
 
-impl<'py> Entries<'py> {
+impl<'py> UserEntries<'py> {
     /// An entry is a word, or a word, its tag and its rule: a name, a count, or the offsets of a
     /// split.
     fn read(entries: &Bound<'py, PyAny>) -> PyResult<Self> {
@@ -84,19 +85,22 @@ impl<'py> Entries<'py> {
     }
 }
 
+impl EngineState {
+    fn task<'a>(&'a self, request: Request<'a>) -> BatchTask<'a> {
+        BatchTask { segmenter: &self.segmenter, request }
+    }
+}
+
 impl Engine {
-    #[inline]
-    fn lock(&self, py: Python) -> MutexGuard<'_, Arc<State>> {
+    fn lock(&self, py: Python) -> MutexGuard<'_, Arc<EngineState>> {
         self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
     }
 
-    #[inline]
-    pub fn state(&self, py: Python) -> Arc<State> {
+    pub fn state(&self, py: Python) -> Arc<EngineState> {
         self.lock(py).clone()
     }
 
     /// Read `text` into this thread's buffers, have `work` find its tokens, and list them.
-    #[inline]
     fn call<'py>(
         &self,
         text: &Bound<'py, PyString>,
@@ -162,14 +166,15 @@ impl Engine {
             segmenter = segmenter.coarse()?;
         }
         patterns.iter().try_for_each(|pattern| segmenter.add_pattern(pattern))?;
-        let engine = Self(Mutex::new(Arc::new(State { segmenter, tag_names: Arc::default() })));
+        let engine =
+            Self(Mutex::new(Arc::new(EngineState { segmenter, tag_names: Arc::default() })));
         engine.add_words(py, words).map(|()| engine)
     }
 
     fn add_words(&self, py: Python, words: &Bound<PyAny>) -> PyResult<()> {
-        let entries = Entries::read(words)?;
+        let entries = UserEntries::read(words)?;
         let mut shared = self.lock(py);
-        let State { segmenter, tag_names } = Arc::make_mut(&mut shared);
+        let EngineState { segmenter, tag_names } = Arc::make_mut(&mut shared);
         let added = entries.add_to(segmenter);
         if tag_names.len() < segmenter.tags().len() {
             let interned = segmenter.tags().iter().map(|name| PyString::intern(py, name).unbind());
@@ -287,7 +292,7 @@ impl Engine {
         let item = if request.only_names { Item::Token { tagged: true } } else { item };
         let lists = Lists::of(item, &state.tag_names);
         let next = &mut batch::jobs(texts, first, limit.unwrap_or(usize::MAX));
-        batch::lists(pipeline(py, threads)?, (&state.segmenter, request), next, lists)
+        batch::lists(pipeline(py, threads)?, state.task(request), next, lists)
     }
 
     fn spans<'py>(
@@ -297,24 +302,24 @@ impl Engine {
         tags: Truth,
     ) -> PyResult<Bound<'py, PyTuple>> {
         let (py, request) = (texts.py(), Request::with_tags(tags.0));
-        batch::spans(pipeline(py, threads)?, (&self.state(py).segmenter, request), texts)
+        batch::spans(pipeline(py, threads)?, self.state(py).task(request), texts)
     }
 
     fn arrow_spans<'py>(
         &self,
         py: Python<'py>,
-        buffers: arrow::Buffers,
+        buffers: arrow::ArrowBuffers,
         threads: Option<i64>,
         tags: Truth,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let task = (&self.state(py).segmenter, Request::with_tags(tags.0));
-        arrow::spans(pipeline(py, threads)?, task, &buffers.strings()?)
+        let (state, request) = (self.state(py), Request::with_tags(tags.0));
+        arrow::spans(pipeline(py, threads)?, state.task(request), &buffers.strings()?)
     }
 
     /// Without `copy` the words' text is left out, for a caller that has it already.
     fn arrow_lists<'py>(
         &self,
-        buffers: arrow::Buffers,
+        buffers: arrow::ArrowBuffers,
         threads: Option<i64>,
         request: &str,
         stop_words: &Bound<'py, PyAny>,
@@ -324,7 +329,7 @@ impl Engine {
         let request = without(stop_list.as_deref(), self::request(request)?);
         arrow::lists(
             pipeline(py, threads)?,
-            (&self.state(py).segmenter, request),
+            self.state(py).task(request),
             &buffers.strings()?,
             copy,
         )
@@ -344,8 +349,8 @@ impl Engine {
         let stop_list = StopList::if_any(stop_words)?;
         let mut request = without(stop_list.as_deref(), self::request(request)?);
         request.drop_whitespace |= layout.name()? != "jsonl";
-        let task = (&self.state(py).segmenter, request);
-        Ok(stream::segment(pipeline(py, threads)?, task, source, &layout, write)?)
+        let state = self.state(py);
+        Ok(stream::segment(pipeline(py, threads)?, state.task(request), source, &layout, write)?)
     }
 }
 
@@ -355,7 +360,6 @@ struct Truth(bool);
 impl FromPyObject<'_, '_> for Truth {
     type Error = PyErr;
 
-    #[inline]
     fn extract(value: Borrowed<PyAny>) -> PyResult<Self> {
         value.is_truthy().map(Self)
     }

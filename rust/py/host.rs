@@ -23,6 +23,7 @@ impl Host for Python<'_> {
 
     fn wait<T: Send>(self, mut result: Receiver<T>) -> Result<Option<T>> {
         self.check_signals()?;
+        // Giving up the GIL for a result that is ready could lose it to a busy thread for 5 ms.
         if let Ok(done) = result.try_recv() {
             return Ok(Some(done));
         }

@@ -15,6 +15,7 @@ use super::stop_words::StopList;
 use super::strings;
 use crate::analysis::clean_keeping_title;
 use crate::analysis::keywords::{self, Extraction, Found, Frequencies, KeywordOptions, Order};
+use crate::batch::BatchTask;
 use crate::batch::columns::{Rows, segment_column};
 use crate::segment::Scratch;
 
@@ -129,7 +130,8 @@ impl Extractor {
             }
             Ok(())
         };
-        let (task, next) = ((segmenter, self.0.request(false)), &mut jobs(texts, 0, usize::MAX));
+        let task = BatchTask { segmenter, request: self.0.request(false) };
+        let next = &mut jobs(texts, 0, usize::MAX);
         segment_column(pipeline(py, threads)?, task, next, &load, &finish, deliver)?;
         Ok(results)
     }

@@ -1,21 +1,16 @@
 //! Tokens as Python lists, which is about a third of the cost of a call.
 
-use std::sync::Mutex;
-use std::vec::Drain;
+use std::ops::Range;
 
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use super::buffers::KEEP;
-use super::tuples::Tuples;
-use super::words::{Cut, WordCache};
+use super::tuples::{number, token, tuple};
+use super::words::{Cut, WordMaker};
 use crate::batch::columns::Rows;
 use crate::segment::Spans;
 
-const CACHE_BITS: u32 = 15;
-/// So few words are made anew. The cache waits twice for memory, however many words share the wait.
-const FEW: usize = 20;
 /// Ctrl-C is looked for after this many words.
 const STRIDE: usize = 1 << 12;
 
@@ -42,25 +37,6 @@ pub struct Lists<'a> {
     pub offsets: Option<&'a Spans>,
 }
 
-/// What is kept from list to list.
-struct Kept {
-    words: WordCache,
-    tuples: Tuples,
-    /// The items of the list that is being made. Python code may run meanwhile, in a signal handler
-    /// or the garbage collector, so no list exists until all of them do.
-    items: Vec<Py<PyAny>>,
-}
-
-static SHARED: Mutex<Option<Box<Kept>>> = Mutex::new(None);
-
-impl Kept {
-    #[cold]
-    fn new(py: Python, cache_bits: u32) -> Box<Self> {
-        let (words, tuples) = (WordCache::new(py, cache_bits), Tuples::new(py));
-        Box::new(Self { words, tuples, items: Vec::new() })
-    }
-}
-
 impl<'a> Lists<'a> {
     pub fn of(item: Item, tag_names: &'a [Py<PyString>]) -> Self {
         Self { item, tag_names, offsets: None }
@@ -68,144 +44,93 @@ impl<'a> Lists<'a> {
 
     #[inline]
     pub fn make<'py>(&self, cut: &Cut<'_, 'py>) -> PyResult<Bound<'py, PyList>> {
-        let count = cut.tokens.len();
-        if self.item == Item::Word && count <= FEW {
-            return new_list(cut.py, (0..count).map(|index| cut.word(index)));
-        }
-        self.with_items(cut, |items| {
-            new_list(cut.py, items.map(|item| Ok(item.into_bound(cut.py))))
-        })
+        self.list(cut, 0..cut.tokens.len(), &mut self.words(cut))
     }
 
     /// Append a list for each row, or `None`. The words of all rows are looked up together.
     pub fn append_rows(&self, mut rows: Rows, results: &Bound<PyList>) -> PyResult<()> {
-        let (py, _pause) = (results.py(), CollectorPause::new(results.py()));
         let offsets = matches!(self.item, Item::Token { .. }).then(|| rows.tokens.clone());
         rows.count_from_the_first_row();
-        let cut = &Cut { py, codes: &rows.codes, tokens: &rows.tokens };
-        Lists { offsets: offsets.as_ref(), ..*self }.with_items(cut, |mut items| {
-            (0..rows.len()).try_for_each(|row| {
-                let own = items.by_ref().take(rows.tokens_of(row).len());
-                let own = own.map(|item| Ok(item.into_bound(py)));
-                results.append((!rows.nulls[row]).then(|| new_list(py, own)).transpose()?)
-            })
-        })
+        let cut = &Cut { py: results.py(), codes: &rows.codes, tokens: &rows.tokens };
+        let (lists, words) = (Lists { offsets: offsets.as_ref(), ..*self }, &mut self.words(cut));
+        let _pause = CollectorPause::new(cut.py);
+        for (row, &null) in rows.nulls.iter().enumerate() {
+            let list = (!null).then(|| lists.list(cut, rows.tokens_of(row), words));
+            results.append(list.transpose()?)?;
+        }
+        Ok(())
     }
 
-    /// Hand `take` the cut's items.
-    #[inline(always)]
-    fn with_items<T>(
-        &self,
-        cut: &Cut,
-        take: impl FnOnce(Drain<Py<PyAny>>) -> PyResult<T>,
-    ) -> PyResult<T> {
-        // Never wait: a finaliser or signal handler that runs in here may call us again.
-        let (mut shared, mut spare) = (SHARED.try_lock().ok(), None);
-        let kept = match shared.as_deref_mut() {
-            Some(shared) => shared.get_or_insert_with(|| Kept::new(cut.py, CACHE_BITS)),
-            None => spare.insert(Kept::new(cut.py, 0)),
-        };
-        let filled = self.fill(cut, kept);
-        let items = kept.items.drain(..);
-        let result = filled.and_then(|()| take(items));
-        if cut.codes.len() > KEEP {
-            kept.items = Vec::new();
-            kept.words.shrink();
-        }
-        result
+    fn words<'py>(&self, cut: &Cut<'a, 'py>) -> WordMaker<'a, 'py> {
+        WordMaker::new(*cut, (self.item == Item::Pair).then_some(self.tag_names))
     }
 
-    fn fill<'py>(
+    fn list<'py>(
         &self,
-        cut: &Cut<'_, 'py>,
-        Kept { words, tuples, items }: &mut Kept,
-    ) -> PyResult<()> {
-        let (py, tokens) = (cut.py, cut.tokens);
-        let tag = |index: usize| &self.tag_names[usize::from(tokens.tags[index])];
-        if let Item::Token { .. } = self.item {
-            tuples.import_classes(py)?;
+        &Cut { py, tokens, .. }: &Cut<'_, 'py>,
+        indices: Range<usize>,
+        words: &mut WordMaker<'_, 'py>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        if let Item::Word | Item::Pair = self.item {
+            return new_list(py, indices, |index| words.get(index));
         }
-        items.try_reserve(tokens.len()).map_err(crate::Error::from)?;
-        let offsets = self.offsets.unwrap_or(tokens);
-        let mut finish = |index: usize,
-                          word: Bound<'py, PyAny>,
-                          items: &mut Vec<_>|
-         -> PyResult<()> {
-            let span = || offsets.starts[index]..offsets.ends[index];
-            let item = match self.item {
-                Item::Word => word,
-                Item::Pair => tuples.pair(word, tokens.ends[index], tag(index))?,
-                Item::Triple => tuples.triple(word, span(), false)?,
-                Item::Token { tagged: false } => tuples.triple(word, span(), true)?,
-                Item::Token { tagged: true } => tuples.tagged_token(word, span(), tag(index))?,
-            };
-            items.push(item.unbind());
-            Ok(())
-        };
-        if tokens.len() <= FEW {
-            return (0..tokens.len()).try_for_each(|index| finish(index, cut.word(index)?, items));
-        }
-        words.start(cut.codes).map_err(crate::Error::from)?;
-        let mut some = 0..0;
-        loop {
-            some = some.end..tokens.len().min(some.end + STRIDE);
-            let keep = |_, item: Bound<PyAny>| {
-                items.push(item.unbind());
-                Ok(())
-            };
+        let Spans { starts, ends, .. } = self.offsets.unwrap_or(tokens);
+        new_list(py, indices, |index| {
+            let word = words.get(index)?;
+            let [start, end] = [number(py, starts[index])?, number(py, ends[index])?];
+            let tag = || self.tag_names[usize::from(tokens.tags[index])].bind(py).clone();
             match self.item {
-                Item::Pair => words.each::<true>(cut, some.clone(), self.tag_names, keep)?,
-                Item::Word => words.each::<false>(cut, some.clone(), &[], keep)?,
-                _ => words.each::<false>(
-                    cut,
-                    some.clone(),
-                    &[],
-                    #[inline(always)]
-                    |index, word| finish(index, word, items),
-                )?,
+                Item::Token { tagged: true } => token([word, start, end, tag().into_any()]),
+                Item::Token { tagged: false } => token([word, start, end]),
+                _ => tuple([word, start, end]),
             }
-            if some.end == tokens.len() {
-                return Ok(());
-            }
-            py.check_signals()?;
-        }
+        })
     }
 }
 
-/// As `PyList::new`, which would panic where memory runs out. Making an item runs no Python code.
-#[inline]
+/// The item of each index. `PyList::new` would panic where memory runs out, and with `append`, `cut`
+/// takes up to 10% longer.
+#[inline(always)]
 fn new_list<'py>(
     py: Python<'py>,
-    items: impl ExactSizeIterator<Item = PyResult<Bound<'py, PyAny>>>,
+    indices: Range<usize>,
+    mut item: impl FnMut(usize) -> PyResult<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyList>> {
-    // SAFETY: a new list or null. No Python code runs before each of its slots is filled or it is freed, and the
-    // list takes over each reference.
+    // SAFETY: a new list or null, which takes over each item. Python code may run meanwhile, but
+    // cannot find its empty slots, since the collector does not know of it until they are filled.
     unsafe {
-        let list = Bound::from_owned_ptr_or_err(py, ffi::PyList_New(items.len() as isize))?;
-        for (item, index) in items.zip(0..) {
-            ffi::PyList_SET_ITEM(list.as_ptr(), index, item?.into_ptr());
+        let list = Bound::from_owned_ptr_or_err(py, ffi::PyList_New(indices.len() as isize))?;
+        ffi::PyObject_GC_UnTrack(list.as_ptr().cast());
+        for (slot, index) in indices.enumerate() {
+            ffi::PyList_SET_ITEM(list.as_ptr(), slot as isize, item(index)?.into_ptr());
+            if (slot + 1) % STRIDE == 0 {
+                py.check_signals()?;
+            }
         }
+        ffi::PyObject_GC_Track(list.as_ptr().cast());
         Ok(list.cast_into_unchecked())
     }
 }
 
-/// Keeps the cycle collector off while it lives. A batch makes millions of objects that hold no
-/// cycle, and the collector would walk them again and again.
+/// Keeps the cycle collector off while a job's lists are made, which saves `tag_batch` 15%.
 pub struct CollectorPause<'py> {
-    was_enabled: bool,
+    resumes: bool,
     _attached: Python<'py>,
 }
 
 impl<'py> CollectorPause<'py> {
     pub fn new(py: Python<'py>) -> Self {
+        // From 3.12 no allocation runs the collector. So the switch, which all threads share, is
+        // left alone wherever they may run without the GIL.
         // SAFETY: this thread is attached to the interpreter.
-        Self { was_enabled: unsafe { ffi::PyGC_Disable() } != 0, _attached: py }
+        let resumes = py.version_info() < (3, 12) && unsafe { ffi::PyGC_Disable() } != 0;
+        Self { resumes, _attached: py }
     }
 }
 
 impl Drop for CollectorPause<'_> {
     fn drop(&mut self) {
-        if self.was_enabled {
+        if self.resumes {
             // SAFETY: this thread is attached to the interpreter for `'py`.
             unsafe { ffi::PyGC_Enable() };
         }

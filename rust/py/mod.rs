@@ -40,13 +40,14 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(analyzer::sentences, module)?)?;
     module.add_function(wrap_pyfunction!(explain::explain, module)?)?;
     module.add_function(wrap_pyfunction!(stop_words::stop_set, module)?)?;
+    module.add_function(wrap_pyfunction!(jieba::folded, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::listed_words, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::pairs, module)?)?;
     #[cfg(feature = "train")]
     {
         module.add("MAX_CORPUS_WORD", crate::train::MAX_WORD)?;
         module.add_class::<train::Trainer>()?;
-        module.add_class::<pretrain::Pretrainer>()?;
+        module.add_class::<pretrain::PyPretrainer>()?;
         module.add_function(wrap_pyfunction!(train::preset, module)?)?;
     }
     Ok(())

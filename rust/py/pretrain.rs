@@ -12,11 +12,11 @@ use crate::kernel::Kernel;
 use crate::pretrain;
 use crate::text::character;
 
-#[pyclass(module = "cwsrs._core")]
-pub struct Pretrainer(pretrain::Pretrainer);
+#[pyclass(name = "Pretrainer", module = "cwsrs._core")]
+pub struct PyPretrainer(pretrain::Pretrainer);
 
 #[pymethods]
-impl Pretrainer {
+impl PyPretrainer {
     #[new]
     fn new(py: Python, text: PathBuf, settings: &str, threads: Option<i64>) -> PyResult<Self> {
         let threads = host::threads(threads)?.count();

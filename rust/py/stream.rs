@@ -12,9 +12,9 @@ use crate::batch::keywords::KeywordTask;
 use crate::batch::render::{Conllu, Delimited, JsonLines};
 use crate::batch::stream::{Block, Format, segment_blocks};
 use crate::batch::tables::{DelimitedTable, Dialect, JsonTable, RowSplitter};
-use crate::batch::{Next, Pipeline};
+use crate::batch::{BatchTask, Next, Pipeline};
 use crate::error::{Error, Result};
-use crate::segment::{Inner, Request, Segmenter};
+use crate::segment::Inner;
 use crate::text;
 
 #[pyclass(module = "cwsrs._core")]
@@ -106,7 +106,7 @@ pub struct Source<'py>(String, Bound<'py, PyIterator>, u64);
 
 pub fn segment(
     pipeline: Pipeline<Python>,
-    task: (&Segmenter, Request),
+    task: BatchTask,
     Source(name, mut blocks, first_line): Source,
     layout: &Layout,
     write: &Bound<PyAny>,
@@ -114,16 +114,16 @@ pub fn segment(
     let write =
         &mut |bytes: &[u8]| Ok(write.call1((PyBytes::new(write.py(), bytes),)).map(drop)?);
     let chosen: Option<(Py<Extractor>, usize)> = layout.get("keywords")?;
-    let stop_lists = task.1.stop_words.as_slice();
+    let stop_lists = task.request.stop_words.as_slice();
     let keywords = chosen.as_ref().map(|(extractor, top)| KeywordTask {
         extractor: &extractor.get().0,
         order: Order { top: *top, tagged: false, stop_lists },
     });
     let mut task = task;
     if layout.get("search")? {
-        task.1.inner = Inner::InTokens;
+        task.request.inner = Inner::InTokens;
     }
-    let outcome = layout.with_format(task.0.tags(), |format, dialect| {
+    let outcome = layout.with_format(task.segmenter.tags(), |format, dialect| {
         let mut rows = RowSplitter::new(dialect, first_line);
         let next = &mut || {
             for block in blocks.by_ref() {

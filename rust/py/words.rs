@@ -1,225 +1,160 @@
 //! Words as Python strings.
 //!
-//! Making and later freeing a string takes about 35 ns, and most words have been seen before. So
-//! short words, and their `(word, tag)` pairs, are kept in a cache. Both are immutable, so sharing
-//! them shows only in speed.
+//! Short words and their `(word, tag)` pairs are immutable, so results share them through a cache.
+//! Making each anew costs `cut` 19% on news, and doubles the time of `cut_batch`.
 
-use std::collections::TryReserveError;
-use std::hint::select_unpredictable;
-use std::ops::Range;
+use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use super::strings::from_code_points;
-use super::tuples::leaf_tuple;
+use super::tuples::tuple;
 use crate::kernel::prefetch;
 use crate::segment::Spans;
 
-/// Words are looked up this many at a time, so that their cache misses overlap.
-const GROUP: usize = 128;
-/// One in so many of the words that the cache lacks takes the place of another. Freeing that one
-/// waits for memory, and a common word soon comes again.
-const ADMITTED: u32 = 8;
+const SLOT_BITS: u32 = 15;
 /// The longest word that is cached.
-const KEY_CHARACTERS: usize = 8;
+const LONGEST: usize = 8;
+/// So few words are made anew: with the cache, `cut` takes 11% longer on a headline.
+const FEW: usize = 20;
+/// Slots are found for this many words at a time, so that their cache misses overlap: 20% of `cut`
+/// on news.
+const GROUP: usize = 128;
+/// One in so many of the words that the cache lacks takes the place of another. A common word soon
+/// comes again, and with every one admitted `cut` takes 7% longer on logs.
+const ADMITTED: u32 = 8;
 
 /// A text and its tokens.
+#[derive(Clone, Copy)]
 pub struct Cut<'a, 'py> {
     pub py: Python<'py>,
     pub codes: &'a [u32],
     pub tokens: &'a Spans,
 }
 
-impl<'py> Cut<'_, 'py> {
-    /// A new string.
-    #[inline]
-    pub fn word(&self, index: usize) -> PyResult<Bound<'py, PyAny>> {
-        from_code_points(self.py, &self.codes[self.tokens.get(index)])
+/// A character in 16 bits, counted from 1 so that NUL differs from none.
+type Lane = [u8; 2];
+/// The lane of every character that does not fit. No word with one is cached.
+const WIDE: u32 = 0xFFFF;
+
+#[derive(Clone, Copy, PartialEq)]
+struct CacheKey {
+    lanes: [u64; 2],
+    /// The address of a pair's tag, which the pair keeps alive.
+    tag: usize,
+}
+
+impl CacheKey {
+    /// The key of the first `len` lanes, or one of none if they are too many. Word lengths cannot be
+    /// predicted, so it always reads as many and masks off the excess: 15% of `cut` on news.
+    #[inline(always)]
+    fn of(lanes: &[Lane], len: usize, tag: usize) -> Self {
+        static MASKS: [u128; LONGEST + 2] = {
+            let (mut masks, mut len) = ([0; _], 1);
+            while len <= LONGEST {
+                masks[len] = u128::MAX >> (128 - 16 * len);
+                len += 1;
+            }
+            masks
+        };
+        let all = u128::from_le_bytes(lanes[..LONGEST].as_flattened().as_chunks().0[0]);
+        let own = all & MASKS[len.min(LONGEST + 1)];
+        Self { lanes: [own as u64, (own >> 64) as u64], tag }
     }
-}
 
-/// A word's [`Lanes`], with zeros for the characters that it lacks.
-type Key = [u64; 2];
-
-/// The key of a word that is not cached.
-const NO_KEY: Key = [0, 0];
-/// What an empty slot has, and no word.
-const EMPTY: Key = [0, 1];
-
-/// A text with each character in 16 bits, counted from 1 so that NUL differs from none.
-#[derive(Default)]
-struct Lanes {
-    /// It only grows, and goes on for a whole key past the text.
-    bytes: Vec<[u8; 2]>,
-    /// Whether some character does not fit.
-    has_wide: bool,
-}
-
-impl Lanes {
-    const WIDE: u32 = 0xFFFF;
-
-    #[inline]
-    fn fill(&mut self, codes: &[u32]) -> Result<(), TryReserveError> {
-        if self.bytes.len() < codes.len() + KEY_CHARACTERS {
-            self.bytes.try_reserve(codes.len() + KEY_CHARACTERS - self.bytes.len())?;
-            self.bytes.resize(codes.len() + KEY_CHARACTERS, [0; 2]);
-        }
-        let mut bits = 0;
-        for (lane, &code) in self.bytes.iter_mut().zip(codes) {
-            *lane = ((code + 1) as u16).to_le_bytes();
-            bits |= code + 1;
-        }
-        self.has_wide = bits > Self::WIDE;
-        Ok(())
+    #[inline(always)]
+    fn slot(self) -> u16 {
+        let mixed = (self.lanes[0] ^ self.lanes[1]).wrapping_add((self.tag as u64) << 24);
+        (mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as u16
     }
-}
-
-/// The key of the word at `span` of the lanes.
-#[inline(always)]
-fn key(lanes: &[[u8; 2]], span: Range<usize>) -> Key {
-    static MASKS: [Key; KEY_CHARACTERS + 2] = {
-        let (mut masks, mut len) = ([NO_KEY; KEY_CHARACTERS + 2], 1);
-        while len <= KEY_CHARACTERS {
-            let mask = u128::MAX >> (128 - 16 * len);
-            masks[len] = [mask as u64, (mask >> 64) as u64];
-            len += 1;
-        }
-        masks
-    };
-    // Word lengths cannot be predicted, so eight characters are read and the excess masked off.
-    let halves = lanes[span.start..span.start + KEY_CHARACTERS].as_flattened().as_chunks().0;
-    let mask = MASKS[span.end.wrapping_sub(span.start).min(KEY_CHARACTERS + 1)];
-    [0, 1].map(|half| u64::from_le_bytes(halves[half]) & mask[half])
 }
 
 #[repr(align(32))]
-struct Slot {
-    key: Key,
-    /// The address of a pair's tag, which the pair keeps alive; 0 for a word.
-    tag: usize,
+struct CacheSlot {
+    key: CacheKey,
     item: Py<PyAny>,
 }
 
-pub struct WordCache {
-    /// A power of two of them.
-    slots: Vec<Slot>,
-    lanes: Lanes,
+struct WordCache {
+    slots: Box<[Option<CacheSlot>]>,
+    /// The keys of the latest group of words, and their slots.
+    group: [(CacheKey, u16); GROUP],
     misses: u32,
-    /// The keys of a group of words, and their slots.
-    group: [(Key, usize); GROUP],
 }
 
 impl WordCache {
-    /// It has `2^bits` slots.
-    pub fn new(py: Python, bits: u32) -> Self {
-        let slots = (0..1 << bits).map(|_| Slot { key: EMPTY, tag: 0, item: py.None() }).collect();
-        Self { slots, lanes: Lanes::default(), misses: 0, group: [Default::default(); _] }
+    /// Nothing if it is in use. Never wait: a finaliser or signal handler may have called us again.
+    fn lock() -> Option<MutexGuard<'static, Self>> {
+        static SHARED: LazyLock<Mutex<WordCache>> = LazyLock::new(|| {
+            let slots = (0..1 << SLOT_BITS).map(|_| None).collect();
+            let group = [(CacheKey { lanes: [0; 2], tag: 0 }, 0); _];
+            Mutex::new(WordCache { slots, group, misses: 0 })
+        });
+        SHARED.try_lock().ok()
     }
+}
 
-    /// Get ready for the words of a text.
+/// Makes the word of each of a cut's tokens or, given the names of the tags, its pair.
+pub struct WordMaker<'a, 'py> {
+    cut: Cut<'a, 'py>,
+    tag_names: Option<&'a [Py<PyString>]>,
+    cache: Option<MutexGuard<'static, WordCache>>,
+    /// For the cache: the text, and room for a whole key past its end.
+    lanes: Vec<Lane>,
+}
+
+impl<'a, 'py> WordMaker<'a, 'py> {
     #[inline]
-    pub fn start(&mut self, codes: &[u32]) -> Result<(), TryReserveError> {
-        self.lanes.fill(codes)
+    pub fn new(cut: Cut<'a, 'py>, tag_names: Option<&'a [Py<PyString>]>) -> Self {
+        let (mut lanes, mut cache) = (Vec::new(), None);
+        if cut.tokens.len() > FEW && lanes.try_reserve_exact(cut.codes.len() + LONGEST).is_ok() {
+            lanes.extend(cut.codes.iter().map(|code| ((code + 1).min(WIDE) as u16).to_le_bytes()));
+            lanes.extend([[0; 2]; LONGEST]);
+            cache = WordCache::lock();
+        }
+        Self { cut, tag_names, cache, lanes }
     }
 
-    /// Give back the memory that a long text has taken.
-    pub fn shrink(&mut self) {
-        self.lanes = Lanes::default();
-    }
-
-    /// Pass `take` the index of each of some tokens, and its word or, with `PAIRS`, that and its tag.
+    /// Ask for each index in turn, from 0.
     #[inline(always)]
-    pub fn each<'py, const PAIRS: bool>(
-        &mut self,
-        cut: &Cut<'_, 'py>,
-        which: Range<usize>,
-        tag_names: &[Py<PyString>],
-        mut take: impl FnMut(usize, Bound<'py, PyAny>) -> PyResult<()>,
-    ) -> PyResult<()> {
-        let tag = |index: usize| PAIRS.then(|| &tag_names[usize::from(cut.tokens.tags[index])]);
-        let address = |index: usize| tag(index).map_or(0, |tag| tag.as_ptr().addr());
-        let mut first = which.start;
-        while first < which.end {
-            let own = first..which.end.min(first + GROUP);
-            self.find_slots(cut, own.clone(), address);
-            let Self { slots, group, misses, .. } = self;
-            for (&(key, slot), index) in group.iter().zip(own) {
-                let slot = &mut slots[slot];
-                // Plainly `==`, but with one branch for the three.
-                let difference = (slot.key[0] ^ key[0]) | (slot.key[1] ^ key[1]);
-                let item = match difference | (slot.tag ^ address(index)) as u64 {
-                    0 => slot.item.bind(cut.py).clone(),
-                    _ => slot.miss(make(cut, index, tag(index))?, (key, address(index)), misses),
-                };
-                take(index, item)?;
+    pub fn get(&mut self, index: usize) -> PyResult<Bound<'py, PyAny>> {
+        let (Cut { py, codes, tokens }, tag_names) = (self.cut, self.tag_names);
+        let tag = |at: usize| tag_names.map(|names| &names[usize::from(tokens.tags[at])]);
+        let make = || {
+            let word = from_code_points(py, &codes[tokens.get(index)])?;
+            match tag(index) {
+                Some(tag) => tuple([word, tag.bind(py).clone().into_any()]),
+                None => Ok(word),
             }
-            first += GROUP;
+        };
+        let Some(WordCache { slots, group, misses }) = self.cache.as_deref_mut() else {
+            return make();
+        };
+        if index.is_multiple_of(GROUP) {
+            let group = &mut group[..GROUP.min(tokens.len() - index)];
+            for (entry, at) in group.iter_mut().zip(index..) {
+                let (span, tag) = (tokens.get(at), tag(at).map_or(0, |tag| tag.as_ptr().addr()));
+                let key = CacheKey::of(&self.lanes[span.start..], span.len(), tag);
+                *entry = (key, key.slot());
+                prefetch(slots.as_ptr().wrapping_add(entry.1.into()));
+            }
+            let held = group.iter().flat_map(|&(_, slot)| &slots[usize::from(slot)]);
+            held.for_each(|slot| prefetch(slot.item.as_ptr()));
         }
-        Ok(())
-    }
-
-    /// Fill the group with these tokens, and start to load their slots and what those hold.
-    #[inline(always)]
-    fn find_slots(&mut self, cut: &Cut, own: Range<usize>, address: impl Fn(usize) -> usize) {
-        let (slots, lanes, Spans { starts, ends, .. }) =
-            (&self.slots[..], &self.lanes.bytes[..], cut.tokens);
-        let (group, last_slot) = (&mut self.group[..own.len()], slots.len() - 1);
-        let spans = starts[own.clone()].iter().zip(&ends[own.clone()]);
-        for ((entry, (&start, &end)), index) in group.iter_mut().zip(spans).zip(own.start..) {
-            let key = key(lanes, start as usize..end as usize);
-            let mixed = (key[0] ^ key[1]).wrapping_add((address(index) as u64) << 24);
-            let slot = (mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize & last_slot;
-            prefetch(slots.as_ptr().wrapping_add(slot));
-            *entry = (key, slot);
+        let (key, slot) = group[index % GROUP];
+        let slot = &mut slots[usize::from(slot)];
+        if let Some(slot) = slot.as_ref().filter(|slot| slot.key == key) {
+            return Ok(slot.item.bind(py).clone());
         }
-        if self.lanes.has_wide {
-            let is_wide =
-                |index| cut.codes[cut.tokens.get(index)].iter().any(|&code| code >= Lanes::WIDE);
-            group
-                .iter_mut()
-                .zip(own)
-                .filter(|&(_, index)| is_wide(index))
-                .for_each(|(entry, _)| entry.0 = NO_KEY);
-        }
-        for &(key, slot) in &*group {
-            // The item of another word would only crowd the processor's caches.
-            let slot = &slots[slot & last_slot];
-            prefetch(select_unpredictable(
-                slot.key[0] == key[0],
-                slot.item.as_ptr().cast_const().cast(),
-                std::ptr::from_ref(slot),
-            ));
-        }
-    }
-}
-
-impl Slot {
-    /// Perhaps keep a new item here, and hand it on.
-    #[inline]
-    fn miss<'py>(
-        &mut self,
-        item: Bound<'py, PyAny>,
-        (key, tag): (Key, usize),
-        misses: &mut u32,
-    ) -> Bound<'py, PyAny> {
+        let (item, word) = (make()?, &codes[tokens.get(index)]);
         *misses = misses.wrapping_add(1);
-        if (misses.is_multiple_of(ADMITTED) || self.key == EMPTY) && key != NO_KEY {
-            let old = std::mem::replace(self, Self { key, tag, item: item.clone().unbind() });
-            old.item.drop_ref(item.py());
+        if (slot.is_none() || misses.is_multiple_of(ADMITTED))
+            && (1..=LONGEST).contains(&word.len())
+            && word.iter().all(|code| code + 1 < WIDE)
+        {
+            *slot = Some(CacheSlot { key, item: item.clone().unbind() });
         }
-        item
-    }
-}
-
-#[inline]
-fn make<'py>(
-    cut: &Cut<'_, 'py>,
-    index: usize,
-    tag: Option<&Py<PyString>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    match tag {
-        Some(tag) => leaf_tuple(cut.py, [cut.word(index)?, tag.bind(cut.py).clone().into_any()]),
-        None => cut.word(index),
+        Ok(item)
     }
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -29,8 +29,17 @@ def _bytes(buffer: Any) -> Any:
     return np.frombuffer(buffer, np.uint8) if buffer else _NO_BYTES
 
 
-def _buffers(array: Any, indices: Any) -> Any:
-    """Its offsets or else its views, its data buffers, and which strings to skip."""
+class _Buffers(NamedTuple):
+    """An array of strings in numpy's arrays. It has offsets or else views."""
+
+    offsets: Any
+    views: Any
+    data: list[Any]
+    nulls: Any
+    """Which strings to skip."""
+
+
+def _buffers(array: Any, indices: Any) -> _Buffers:
     if array.type == pa.null():
         array = array.cast(pa.large_string())
     _, positions, *data = map(_bytes, array.buffers())
@@ -40,12 +49,12 @@ def _buffers(array: Any, indices: Any) -> Any:
         unused[indices.drop_null().to_numpy()] = False
         skipped = skipped | unused
     if array.type == pa.string_view():
-        return None, positions[16 * array.offset :], data, skipped
+        return _Buffers(None, positions[16 * array.offset :], data, skipped)
     if len(array) == 0:
-        return np.zeros(1, np.int64), _NO_BYTES, data, skipped
+        return _Buffers(np.zeros(1, np.int64), _NO_BYTES, data, skipped)
     width = np.int32 if array.type == pa.string() else np.int64
     offsets = np.frombuffer(positions, width, array.offset + len(array) + 1)[array.offset :]
-    return offsets.astype(np.int64), _NO_BYTES, data, skipped
+    return _Buffers(offsets.astype(np.int64), _NO_BYTES, data, skipped)
 
 
 def _spans(engine: Engine, array: Any, indices: Any, threads: int | None, tags: bool) -> Any:

@@ -39,8 +39,9 @@ del_word = dt.del_word
 get_DAG = dt.get_DAG
 get_dict_file = dt.get_dict_file
 initialize = dt.initialize
-lcut = dt.lcut
-lcut_for_search = dt.lcut_for_search
+# `dt` is of no subclass, and looking for one would make these a fifth slower on a headline.
+lcut = dt._lcut
+lcut_for_search = dt._lcut_for_search
 load_userdict = dt.load_userdict
 set_dictionary = dt.set_dictionary
 suggest_freq = dt.suggest_freq

@@ -231,9 +231,12 @@ class Tokenizer:
         found: list[Any] = self.engine.lists(iter([text]), self._threads, request, ())[0]
         return found
 
-    def _tag(self, text: str) -> list[tuple[str, str]]:
-        engine = self._engine or self._start()
-        tagged = self._in_parallel(text, "tag") or engine.tag(text)
+    def _tag(self, sentence: Text) -> list[tuple[str, str]]:
+        if (engine := self._engine) and type(sentence) is str and self._threads == 1:
+            tagged = engine.tag(sentence)
+        else:
+            engine, text = self.engine, strdecode(sentence)
+            tagged = self._in_parallel(text, "tag") or engine.tag(text)
         if not self._parts:
             return tagged
         return [
@@ -258,18 +261,23 @@ class Tokenizer:
         own = self.user_word_tag_tab
         return bool(own) and any(own.get(word, tag) != tag for word, tag in self._tag(text))
 
-    def _cut(
+    def _lcut(
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
     ) -> list[str]:
-        text = strdecode(sentence)
+        text = sentence if type(sentence) is str else strdecode(sentence)
         if cut_all:
-            return self._divide(self.fine_engine.known_words(text, True))
-        return self._divide(self._in_parallel(text, "cut") or self.engine.cut(text))
+            words = (self._fine or self.fine_engine).known_words(text, True)
+        else:
+            engine = self._engine or self._start()
+            words = (self._threads != 1 and self._in_parallel(text, "cut")) or engine.cut(text)
+        return self._divide(words) if self._parts else words
 
-    def _search(self, sentence: Text, HMM: bool = True) -> list[str]:
-        if type(self).cut is _CUT:
-            return self._divide(self.engine.known_words(strdecode(sentence), False))
-        return [word for word, _, _ in self._placed(self.cut(sentence, HMM=HMM), True)]
+    def _lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
+        if type(self).cut is not _CUT:
+            return [word for word, _, _ in self._placed(self.cut(sentence, HMM=HMM), True)]
+        text = sentence if type(sentence) is str else strdecode(sentence)
+        words = (self._engine or self._start()).known_words(text, False)
+        return self._divide(words) if self._parts else words
 
     def _placed(self, words: Iterable[str], search: bool) -> Iterator[tuple[str, int, int]]:
         """The words of a subclass's `cut` with their offsets, and for `search` those inside."""
@@ -284,22 +292,23 @@ class Tokenizer:
     def cut(
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
     ) -> Iterator[str]:
-        yield from self._cut(sentence, cut_all)
+        yield from self._lcut(sentence, cut_all)
 
     def lcut(self, sentence: Text, *args: Any, **kwargs: Any) -> list[str]:
         """`cut` as a list."""
         if type(self).cut is not _CUT:
             return list(self.cut(sentence, *args, **kwargs))
-        return self._cut(sentence, *args, **kwargs)
+        # Passing on no arguments would take a fifth of the time for a headline.
+        return self._lcut(sentence, *args, **kwargs) if args or kwargs else self._lcut(sentence)
 
     def cut_for_search(self, sentence: Text, HMM: bool = True) -> Iterator[str]:
-        yield from self._search(sentence, HMM)
+        yield from self._lcut_for_search(sentence, HMM)
 
     def lcut_for_search(self, sentence: Text, *args: Any, **kwargs: Any) -> list[str]:
         """`cut_for_search` as a list."""
         if type(self).cut_for_search is not _CUT_FOR_SEARCH:
             return list(self.cut_for_search(sentence, *args, **kwargs))
-        return self._search(sentence, *args, **kwargs)
+        return self._lcut_for_search(sentence, *args, **kwargs)
 
     def tokenize(
         self, unicode_sentence: str, mode: str = "default", HMM: bool = True

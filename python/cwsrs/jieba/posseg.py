@@ -7,10 +7,10 @@ from typing import Any
 from .._core import pairs
 from ._dictionary import Source
 from ._flags import FLAGS, NAME_TAGS
-from ._tokenizer import Text, Tokenizer, strdecode
+from ._tokenizer import Text, Tokenizer
 from ._tokenizer import dt as _tokenizer
 
-# The flag of a name depends on the word.
+# The flag of a name depends on whether the word is Latin.
 _BY_TAG: dict[str, str | None] = {**FLAGS, **dict.fromkeys(NAME_TAGS)}
 
 
@@ -63,22 +63,19 @@ class POSTokenizer:
     def makesure_userdict_loaded(self) -> None:
         self.tokenizer.initialize()
 
-    def _cut(self, sentence: Text, HMM: bool = True) -> list[pair]:
-        text, tokenizer = sentence if type(sentence) is str else strdecode(sentence), self.tokenizer
-        found: list[pair] = pairs(pair, tokenizer._tag(text), _BY_TAG, tokenizer.flag)
-        if own := tokenizer.user_word_tag_tab:
-            for each in found:
-                each.flag = own.get(each.word) or each.flag
-        return found
+    def _lcut(self, sentence: Text, HMM: bool = True) -> list[pair]:
+        tokenizer = self.tokenizer
+        tagged = tokenizer._tag(sentence)
+        return pairs(pair, tagged, tokenizer.user_word_tag_tab, _BY_TAG, tokenizer.flag)
 
     def cut(self, sentence: Text, HMM: bool = True) -> Iterator[pair]:
-        yield from self._cut(sentence)
+        yield from self._lcut(sentence)
 
     def lcut(self, sentence: Text, *args: Any, **kwargs: Any) -> list[pair]:
         """`cut` as a list."""
         if type(self).cut is not _CUT:
             return list(self.cut(sentence, *args, **kwargs))
-        return self._cut(sentence, *args, **kwargs)
+        return self._lcut(sentence, *args, **kwargs)
 
 
 _CUT = POSTokenizer.cut
@@ -92,4 +89,4 @@ def cut(sentence: Text, HMM: bool = True, use_paddle: bool = False) -> Iterator[
 
 
 def lcut(sentence: Text, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
-    return dt.lcut(sentence)
+    return dt._lcut(sentence) if type(dt).cut is _CUT else dt.lcut(sentence)
