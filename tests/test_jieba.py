@@ -256,6 +256,7 @@ def test_a_tokenizers_dictionary_need_not_exist_until_it_is_used(tmp_path, write
 
 def test_the_table_of_words_follows_changes(own):
     assert (ours.get_FREQ("北京"), ours.get_FREQ("京我"), ours.get_FREQ("京我", 0)) == (1, None, 0)
+    assert ours.get_FREQ("的") == ours.get_FREQ("京") == 1
     assert own.get_DAG("北京我们")[1] == [1]
     total, route = own.total, {}
     own.add_word("京我", 40)

@@ -115,6 +115,9 @@ def test_whoosh_finds_and_highlights(tmp_path):
             "中国的电脑",
             "testing",
             "Tes*",
+            "ＴＥＳ*",
+            "電*",
+            "?腦",
             "喜欢北京",
         ):
             assert len(search(query)) == 1, query

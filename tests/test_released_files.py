@@ -128,4 +128,4 @@ def test_pickles_for_search_and_keywords_keep_their_settings():
     tfidf, textrank = unpickled("analyse", VERSION_2)
     assert tfidf.extract_tags("香蕉，苹果，梨子。" * 2) == ["苹果", "香蕉"]
     assert textrank.textrank("香蕉，梨子。" * 2, allowPOS=()) == ["香蕉"]
-    assert [token.text for token in unpickled("whoosh", VERSION_2)("的 電腦")] == ["电脑"]
+    assert [token.text for token in unpickled("whoosh", VERSION_2)("的，電腦")] == ["电脑"]

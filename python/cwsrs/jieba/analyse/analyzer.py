@@ -6,7 +6,7 @@ from typing import Any
 from whoosh import analysis
 from whoosh.lang.porter import stem
 
-from ..._core import Analyzer
+from ..._core import Analyzer, folded
 from .. import dt
 
 STOP_WORDS = analysis.STOP_WORDS | {"的", "了", "和"}
@@ -25,7 +25,8 @@ class ChineseTokenizer(analysis.Tokenizer):  # type: ignore[misc]
         **kargs: Any,
     ) -> Iterator[Any]:
         analyzer = Analyzer(dt.engine, (), False)
-        terms = analyzer.tokens(text) if tokenize else [(text, 0, len(text))]
+        # Whoosh keeps the text of a prefix, a wildcard or a range whole.
+        terms = analyzer.tokens(text) if tokenize else [(folded(text), 0, len(text))]
         if tokenize and mode == "query":
             # Whoosh requires every term, so a query keeps only those that any match has.
             required = set(analyzer.query(text))
