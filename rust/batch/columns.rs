@@ -23,7 +23,7 @@ pub fn job_sizes() -> impl Iterator<Item = usize> {
 
 /// Some rows and, once they are segmented, their tokens.
 #[derive(Default)]
-pub struct Rows {
+pub struct TextRows {
     /// The texts, end to end.
     pub codes: Vec<u32>,
     /// Where each row's text ends.
@@ -39,7 +39,7 @@ fn nth(ends: &[usize], index: usize) -> Range<usize> {
     index.checked_sub(1).map_or(0, |before| ends[before])..ends[index]
 }
 
-impl Rows {
+impl TextRows {
     pub fn len(&self) -> usize {
         self.nulls.len()
     }
@@ -158,8 +158,8 @@ pub fn segment_column<Job: Send, Done: Send>(
     pipeline: Pipeline<impl Host>,
     task: BatchTask,
     next: &mut dyn FnMut() -> Result<Next<Job>>,
-    load: &(dyn Fn(Job) -> Result<Rows> + Sync),
-    finish: &(dyn Fn(Rows) -> Result<Done> + Sync),
+    load: &(dyn Fn(Job) -> Result<TextRows> + Sync),
+    finish: &(dyn Fn(TextRows) -> Result<Done> + Sync),
     deliver: &mut dyn FnMut(Done) -> Result<()>,
 ) -> Result<()> {
     task.segmenter.check(task.request)?;
@@ -169,7 +169,7 @@ pub fn segment_column<Job: Send, Done: Send>(
         Ok(if rows.next_text().is_some() { Continue(rows) } else { Break(finish(rows)?) })
     };
     // Only a job's last row can be huge. It comes back, to be shared among all threads.
-    let share = |mut rows: Rows| {
+    let share = |mut rows: TextRows| {
         while let Some(text) = rows.next_text() {
             let pieces = &mut task.segmenter.pieces(&rows.codes[text])?;
             segment_huge(pipeline, task, pieces, &mut |some| rows.tokens.append(some, 0))?;

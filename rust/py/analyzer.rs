@@ -13,7 +13,7 @@ use super::lists::{Item, Lists};
 use super::words::Cut;
 use super::{stop_words, strings};
 use crate::analysis::{Analysis, Purpose, TermMaker, TermSettings};
-use crate::batch::columns::Rows;
+use crate::batch::columns::TextRows;
 use crate::error::Result;
 use crate::segment::{Scratch, Spans};
 
@@ -122,8 +122,8 @@ impl PyAnalyzer {
         let py = texts.py();
         let (state, results) = (self.engine.get().state(py), PyList::empty(py));
         let maker = TermMaker { settings: &self.settings, segmenter: &state.segmenter };
-        let work = |texts: Rows| -> Result<Rows> {
-            let (mut rows, mut own) = (Rows::default(), TermSpans::default());
+        let work = |texts: TextRows| -> Result<TextRows> {
+            let (mut rows, mut own) = (TextRows::default(), TermSpans::default());
             for (row, &null) in texts.nulls.iter().enumerate() {
                 Scratch::with(|scratch| own.find(maker, texts.text(row), Purpose::Index, scratch))?;
                 rows.codes.try_reserve(own.analysis.text.codes.len())?;

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::batch::Arrays;
-use crate::batch::columns::{ROW_COST, Rows, Utf8Words, job_sizes, segment_column};
+use crate::batch::columns::{ROW_COST, TextRows, Utf8Words, job_sizes, segment_column};
 use crate::batch::{BatchTask, Next, Pipeline};
 use crate::error::{Error, Result};
 use crate::text::check_length;
@@ -75,8 +75,8 @@ impl ArrowStrings<'_> {
         }
     }
 
-    pub fn load(&self, job: Range<usize>) -> Result<Rows> {
-        let mut rows = Rows::default();
+    pub fn load(&self, job: Range<usize>) -> Result<TextRows> {
+        let mut rows = TextRows::default();
         for row in job {
             let text = self.bytes(row).and_then(|bytes| simdutf8::basic::from_utf8(bytes).ok());
             let text = text.ok_or_else(|| {
@@ -114,7 +114,7 @@ pub fn lists<'py>(
 ) -> PyResult<Bound<'py, PyTuple>> {
     let (mut row_ends, mut word_ends, mut text, mut tags) =
         (vec![0], vec![0], Vec::new(), Vec::new());
-    let (load, finish) = (&|job| strings.load(job), &|rows: Rows| rows.into_utf8(copy));
+    let (load, finish) = (&|job| strings.load(job), &|rows: TextRows| rows.into_utf8(copy));
     segment_column(pipeline, task, &mut strings.jobs(), load, finish, &mut |words: Utf8Words| {
         let (count, bytes) = (word_ends.len() - 1, word_ends[word_ends.len() - 1]);
         row_ends.extend(words.row_ends.iter().map(|&end| (count + end) as i64));

@@ -7,7 +7,7 @@ use pyo3::types::{PyIterator, PyList, PyString, PyTuple};
 
 use super::lists::Lists;
 use super::strings;
-use crate::batch::columns::{Rows, job_sizes, segment_column};
+use crate::batch::columns::{TextRows, job_sizes, segment_column};
 use crate::batch::{BatchTask, Next, Pipeline};
 use crate::error::Result;
 use crate::kernel::prefer_huge_pages;
@@ -17,10 +17,10 @@ pub fn jobs<'py>(
     mut texts: Bound<'py, PyIterator>,
     mut index: usize,
     mut limit: usize,
-) -> impl FnMut() -> Result<Next<Rows>> {
+) -> impl FnMut() -> Result<Next<TextRows>> {
     let (mut sizes, mut ended) = (job_sizes(), false);
     move || {
-        let (mut rows, size) = (Rows::default(), sizes.next().unwrap_or_default().min(limit));
+        let (mut rows, size) = (TextRows::default(), sizes.next().unwrap_or_default().min(limit));
         while !ended && rows.cost() < size {
             let Some(item) = texts.next().transpose()? else {
                 ended = true;
@@ -80,7 +80,7 @@ impl Arrays {
         Self { starts, ends, offsets: vec![0], tags, nulls }
     }
 
-    pub fn append(&mut self, rows: Rows) -> Result<()> {
+    pub fn append(&mut self, rows: TextRows) -> Result<()> {
         self.offsets.extend(rows.token_ends.iter().map(|&end| (self.ends.len() + end) as i64));
         extend(&mut self.starts, &rows.tokens.starts)?;
         extend(&mut self.ends, &rows.tokens.ends)?;
@@ -115,7 +115,7 @@ pub fn spans<'py>(
 pub fn lists<'py>(
     pipeline: Pipeline<Python<'py>>,
     task: BatchTask,
-    next: &mut dyn FnMut() -> Result<Next<Rows>>,
+    next: &mut dyn FnMut() -> Result<Next<TextRows>>,
     lists: Lists,
 ) -> PyResult<Bound<'py, PyList>> {
     let results = PyList::empty(pipeline.host);

@@ -16,7 +16,7 @@ use super::strings;
 use crate::analysis::clean_keeping_title;
 use crate::analysis::keywords::{self, Extraction, Found, Frequencies, KeywordOptions, Order};
 use crate::batch::BatchTask;
-use crate::batch::columns::{Rows, segment_column};
+use crate::batch::columns::{TextRows, segment_column};
 use crate::segment::Scratch;
 
 /// Each call is given an engine, and uses the words that it has by then.
@@ -106,8 +106,8 @@ impl Extractor {
         let (segmenter, results) = (&engine.state(py).segmenter, PyList::empty(py));
         let stop_list = StopList::of(stop_words)?;
         let order = Order { top, tagged: false, stop_lists: &[&stop_list.compiled] };
-        let load = |rows: Rows| rows.map_texts(clean_keeping_title);
-        let finish = |rows: Rows| {
+        let load = |rows: TextRows| rows.map_texts(clean_keeping_title);
+        let finish = |rows: TextRows| {
             let (mut extraction, mut each) = (Extraction::default(), Vec::new());
             for row in 0..rows.len() {
                 let tokens = (&rows.tokens, rows.tokens_of(row));
@@ -122,7 +122,7 @@ impl Extractor {
             }
             Ok((rows, each))
         };
-        let deliver = &mut |(rows, each): (Rows, Vec<Vec<Found>>)| {
+        let deliver = &mut |(rows, each): (TextRows, Vec<Vec<Found>>)| {
             let _pause = CollectorPause::new(py);
             for (row, found) in each.iter().enumerate() {
                 let list = || keyword_list(py, rows.text(row), found, None);

@@ -8,7 +8,7 @@ use pyo3::types::{PyList, PyString};
 
 use super::tuples::{number, token, tuple};
 use super::words::{Cut, WordMaker};
-use crate::batch::columns::Rows;
+use crate::batch::columns::TextRows;
 use crate::segment::Spans;
 
 /// Ctrl-C is looked for after this many words.
@@ -48,7 +48,7 @@ impl<'a> Lists<'a> {
     }
 
     /// Append a list for each row, or `None`. The words of all rows are looked up together.
-    pub fn append_rows(&self, mut rows: Rows, results: &Bound<PyList>) -> PyResult<()> {
+    pub fn append_rows(&self, mut rows: TextRows, results: &Bound<PyList>) -> PyResult<()> {
         let offsets = matches!(self.item, Item::Token { .. }).then(|| rows.tokens.clone());
         rows.count_from_the_first_row();
         let cut = &Cut { py: results.py(), codes: &rows.codes, tokens: &rows.tokens };
