@@ -20,6 +20,7 @@ __all__ = [
     "Model",
     "ModelError",
     "Pretrainer",
+    "Sample",
     "Trainer",
     "__version__",
     "explain",
