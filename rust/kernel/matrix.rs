@@ -2,7 +2,7 @@
 //! few rows, and packing the weights would cost as much as the product.
 
 use super::aligned::Aligned;
-use super::dispatch::{Kernel, dispatch};
+use super::ops::{Kernel, Ops, with_ops};
 use super::simd::Simd;
 
 /// A view of a matrix.
@@ -51,40 +51,40 @@ impl Kernel {
             }
             return self.multiply(sum, scale, a, Matrix::new(&copy, b.columns));
         }
+        let product = Product { sum: sum.as_mut_ptr(), scale, a, b };
         // SAFETY: the sizes agree, and a `Matrix` has at least `rows × columns` values.
-        unsafe { multiply(self, sum, scale, a, b) }
+        with_ops!(self, |ops| unsafe { multiply(ops, product) })
     }
 }
 
-dispatch!(fn multiply(sum: &mut [f32], scale: f32, a: Matrix, b: Matrix) => multiply_loop);
-
 /// Plainly: `sum[i][j] += scale × Σ over k of a[i][k] × b[k][j]`.
-///
+#[derive(Clone, Copy)]
+struct Product<'a> {
+    sum: *mut f32,
+    scale: f32,
+    a: Matrix<'a>,
+    b: Matrix<'a>,
+}
+
 /// # Safety
-/// The processor has `S`, and the sizes of the three matrices agree.
+/// The sizes of the three matrices agree.
 #[inline(always)]
-unsafe fn multiply_loop<S: Simd>(sum: &mut [f32], scale: f32, a: Matrix, b: Matrix) {
-    let sum = sum.as_mut_ptr();
+unsafe fn multiply<S: Simd>(_: Ops<S>, product: Product) {
     // SAFETY: every strip lies inside `b`'s columns, given the caller's check of the sizes.
     unsafe {
-        if b.transposed {
-            return match S::HAS_32_REGISTERS {
-                true => dots::<S, 4>(sum, scale, a, b),
-                false => dots::<S, 2>(sum, scale, a, b),
-            };
+        if product.b.transposed {
+            return if S::HAS_32_REGISTERS { dots::<S, 4>(product) } else { dots::<S, 2>(product) };
         }
-        let mut column = 0;
-        while column < b.columns {
-            let count =
-                (b.columns - column).min(if S::HAS_32_REGISTERS { 4 } else { 2 } * S::FLOATS);
+        let widest = if S::HAS_32_REGISTERS { 4 } else { 2 } * S::FLOATS;
+        for column in (0..product.b.columns).step_by(widest) {
+            let count = (product.b.columns - column).min(widest);
             let tail = (count - 1) % S::FLOATS + 1;
             match count.div_ceil(S::FLOATS) {
-                1 => strip::<S, 1>(sum, scale, a, b, column, tail),
-                2 => strip::<S, 2>(sum, scale, a, b, column, tail),
-                3 => strip::<S, 3>(sum, scale, a, b, column, tail),
-                _ => strip::<S, 4>(sum, scale, a, b, column, tail),
+                1 => strip::<S, 1>(product, column, tail),
+                2 => strip::<S, 2>(product, column, tail),
+                3 => strip::<S, 3>(product, column, tail),
+                _ => strip::<S, 4>(product, column, tail),
             }
-            column += count;
         }
     }
 }
@@ -92,29 +92,22 @@ unsafe fn multiply_loop<S: Simd>(sum: &mut [f32], scale: f32, a: Matrix, b: Matr
 /// `N` vectors of columns from `column` on, the last of them `tail` columns wide.
 ///
 /// # Safety
-/// As for [`multiply_loop`], and those columns exist.
+/// As for [`multiply`]; the processor has `S`, and those columns exist.
 #[inline(always)]
-unsafe fn strip<S: Simd, const N: usize>(
-    sum: *mut f32,
-    scale: f32,
-    a: Matrix,
-    b: Matrix,
-    column: usize,
-    tail: usize,
-) {
+unsafe fn strip<S: Simd, const N: usize>(product: Product, column: usize, tail: usize) {
     let mut row = 0;
     // SAFETY: each tile takes no more rows than are left.
     unsafe {
-        while row + 5 <= a.rows {
-            tile::<S, 5, N>(sum, scale, a, b, (row, column), tail);
+        while row + 5 <= product.a.rows {
+            tile::<S, 5, N>(product, row, column, tail);
             row += 5;
         }
-        while row + 2 <= a.rows {
-            tile::<S, 2, N>(sum, scale, a, b, (row, column), tail);
+        while row + 2 <= product.a.rows {
+            tile::<S, 2, N>(product, row, column, tail);
             row += 2;
         }
-        if row < a.rows {
-            tile::<S, 1, N>(sum, scale, a, b, (row, column), tail);
+        if row < product.a.rows {
+            tile::<S, 1, N>(product, row, column, tail);
         }
     }
 }
@@ -126,11 +119,9 @@ unsafe fn strip<S: Simd, const N: usize>(
 #[inline(always)]
 #[allow(clippy::needless_range_loop)]
 unsafe fn tile<S: Simd, const M: usize, const N: usize>(
-    sum: *mut f32,
-    scale: f32,
-    a: Matrix,
-    b: Matrix,
-    (row, column): (usize, usize),
+    Product { sum, scale, a, b }: Product,
+    row: usize,
+    column: usize,
     tail: usize,
 ) {
     let (down, across) = a.strides();
@@ -168,10 +159,10 @@ unsafe fn tile<S: Simd, const M: usize, const N: usize>(
 /// A block that overhangs an edge repeats the last row and drops the result.
 ///
 /// # Safety
-/// As for [`multiply_loop`].
+/// As for [`multiply`], and the processor has `S`.
 #[inline(always)]
 #[allow(clippy::needless_range_loop)]
-unsafe fn dots<S: Simd, const M: usize>(sum: *mut f32, scale: f32, a: Matrix, b: Matrix) {
+unsafe fn dots<S: Simd, const M: usize>(Product { sum, scale, a, b }: Product) {
     let depth = a.columns;
     for column in (0..b.columns).step_by(4) {
         for row in (0..a.rows).step_by(M) {

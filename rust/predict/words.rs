@@ -33,7 +33,7 @@ pub struct KnownWords {
 fn word_hash(ids: &[u16], len: usize) -> u64 {
     /// By length, the bits of four ids that belong to a word.
     const OWN: [u64; 5] = [0, u64::MAX >> 48, u64::MAX >> 32, u64::MAX >> 16, u64::MAX];
-    // LineWord lengths cannot be predicted, so four ids are always read and the excess is masked off.
+    // Word lengths cannot be predicted, so four ids are always read and the excess is masked off.
     let four = !ids[..4].iter().rfold(0, |packed, &id| packed << 16 | u64::from(id));
     let packed = OWN.get(len).map_or_else(|| four ^ hash(&ids[2..len]), |own| four & own);
     let product = u128::from(packed) * 0x9E37_79B9_7F4A_7C15;
