@@ -6,6 +6,8 @@ use std::ops::{BitAnd, BitOr, Not, Range};
 
 use wide::{i32x4, u8x16};
 
+use super::padded::Padded;
+
 #[derive(Clone, Copy)]
 pub struct Sixteen(u8x16);
 
@@ -14,35 +16,33 @@ pub struct Sixteen(u8x16);
 pub struct Mask(u8x16);
 
 impl Sixteen {
-    /// `values` goes on for at least sixteen.
-    #[inline(always)]
-    pub fn load<T: Copy + Into<u8>>(values: &[T], at: usize) -> Self {
-        let own: &[T; 16] = values[at..at + 16].try_into().expect("there are sixteen");
-        Self(own.map(Into::into).into())
+    #[inline]
+    pub fn load<T: Copy + Default + Into<u8>>(values: &Padded<T>, at: usize) -> Self {
+        Self(values.chunk::<16>(at).map(Into::into).into())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is(self, wanted: impl Into<u8>) -> Mask {
         Mask(self.0.simd_eq(u8x16::splat(wanted.into())))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn within(self, first: u8, last: u8) -> Mask {
         Mask((self.0 - u8x16::splat(first)).simd_le(u8x16::splat(last - first)))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn equals(self, other: Self) -> Mask {
         Mask(self.0.simd_eq(other.0))
     }
 
     /// Each value with only these of its bits.
-    #[inline(always)]
+    #[inline]
     pub fn only(self, bits: u8) -> Self {
         Self(self.0 & u8x16::splat(bits))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has(self, flag: u8) -> Mask {
         self.only(flag).is(flag)
     }
@@ -50,18 +50,18 @@ impl Sixteen {
 
 impl Mask {
     /// A bit for each, the first in the lowest.
-    #[inline(always)]
+    #[inline]
     pub fn bits(self) -> u64 {
         self.0.to_bitmask().into()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn any(self) -> bool {
         self.bits() != 0
     }
 
     /// Plainly: `if self[i] { passed } else { others[i] }` for each `i`.
-    #[inline(always)]
+    #[inline]
     pub fn choose<T: Copy + Into<u8>>(self, passed: T, others: [T; 16]) -> [T; 16] {
         const { assert!(size_of::<T>() == 1) };
         // SAFETY: a `T` is one byte, and each byte of the result is a whole one of those given.
@@ -75,7 +75,7 @@ impl Mask {
 impl BitAnd for Mask {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -84,7 +84,7 @@ impl BitAnd for Mask {
 impl BitOr for Mask {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -93,37 +93,35 @@ impl BitOr for Mask {
 impl Not for Mask {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
         Self(!self.0)
     }
 }
 
-/// A bit for each of the first sixteen scores that is above 0.
-#[inline(always)]
-pub fn positive(scores: &[i32]) -> u64 {
-    let fours = scores[..16].as_chunks::<4>().0.iter().rev();
+/// A bit for each of sixteen scores that is above 0.
+#[inline]
+pub fn positive(scores: &[i32; 16]) -> u64 {
+    let fours = scores.as_chunks::<4>().0.iter().rev();
     fours.fold(0, |bits, &four| {
         16 * bits + u64::from(i32x4::new(four).simd_gt(i32x4::ZERO).to_bitmask())
     })
 }
 
-/// The first index in `range` whose value passes the test, or the end of the range. `values` goes on
-/// for fifteen past that.
-#[inline(always)]
-pub fn find_first<T: Copy + Into<u8>>(
-    values: &[T],
+/// The first index in `range` whose value passes the test, or the end of the range.
+#[inline]
+pub fn find_first<T: Copy + Default + Into<u8>>(
+    values: &Padded<T>,
     range: Range<usize>,
     test: impl Fn(Sixteen) -> Mask,
 ) -> usize {
     first_position(range, |at| test(Sixteen::load(values, at)))
 }
 
-/// One past the last index in `range` whose value passes the test, or the start of the range. `values`
-/// goes on for fifteen past its end.
-#[inline(always)]
-pub fn after_last<T: Copy + Into<u8>>(
-    values: &[T],
+/// One past the last index in `range` whose value passes the test, or the start of the range.
+#[inline]
+pub fn after_last<T: Copy + Default + Into<u8>>(
+    values: &Padded<T>,
     Range { start, mut end }: Range<usize>,
     test: impl Fn(Sixteen) -> Mask,
 ) -> usize {
@@ -138,7 +136,7 @@ pub fn after_last<T: Copy + Into<u8>>(
 }
 
 /// As [`find_first`], where `test` is of the sixteen positions from the one that it is given.
-#[inline(always)]
+#[inline]
 pub fn first_position(range: Range<usize>, test: impl Fn(usize) -> Mask) -> usize {
     let mut at = range.start;
     while at < range.end {
@@ -162,9 +160,10 @@ mod tests {
 
         #[test]
         fn searches_from_either_end_find_what_plain_ones_do(
-            values in prop::collection::vec(0..20_u8, 80),
+            values in prop::collection::vec(0..20_u8, 65),
             ends in prop::array::uniform2(0..=65_usize),
         ) {
+            let values = Padded::from(&values[..]);
             let range = ends[0].min(ends[1])..ends[0].max(ends[1]);
             let zeros = range.clone().filter(|&at| values[at] == 0);
             let first = zeros.clone().next().unwrap_or(range.end);

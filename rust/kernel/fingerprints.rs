@@ -23,13 +23,13 @@ pub struct FingerprintTable {
     room: usize,
 }
 
-#[inline(always)]
+#[inline]
 fn fingerprint(hash: u64) -> u16 {
     (hash >> 16) as u16
 }
 
 /// The hash, scaled from 0..2⁶⁴ to 0..`len`.
-#[inline(always)]
+#[inline]
 pub fn scaled(hash: u64, len: usize) -> usize {
     ((u128::from(hash) * len as u128) >> 64) as usize
 }
@@ -47,7 +47,7 @@ impl FingerprintTable {
     }
 
     /// A view that a loop can keep in registers.
-    #[inline(always)]
+    #[inline]
     pub fn buckets(&self) -> Buckets<'_> {
         Buckets(self.slots.as_chunks().0.as_chunks().0)
     }
@@ -59,7 +59,7 @@ pub struct Buckets<'a>(&'a [Bucket]);
 
 impl Buckets<'_> {
     /// Start to load a key's bucket.
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(self, hash: u64) {
         prefetch(self.0.as_ptr().wrapping_add(scaled(hash, self.0.len())));
     }
@@ -92,8 +92,6 @@ impl<S: Simd> Ops<S> {
         merge: impl Fn(u16, u16) -> u16,
     ) {
         table.room = table.room.checked_sub(entries.len()).expect("the table has room");
-        // The cache misses of all of them overlap.
-        entries.iter().for_each(|&(hash, _)| table.buckets().prefetch(hash));
         let buckets: &mut [Bucket] = table.slots.as_chunks_mut().0.as_chunks_mut().0;
         for &(hash, value) in entries {
             let mut bucket = scaled(hash, buckets.len());

@@ -14,6 +14,15 @@ pub const LANES: usize = 32;
 /// The most positions that a network reads around one.
 pub const MAX_WINDOW: usize = 15;
 
+/// For each id, `window` rows: what the character adds from each slot of a window.
+#[derive(Clone, Copy)]
+pub struct WindowRows<'a> {
+    pub entries: &'a [i8],
+    pub window: usize,
+    /// Later ids count as this one.
+    pub last_id: u16,
+}
+
 /// Where each whole vector of `len` values starts.
 #[inline(always)]
 fn vectors<S: Simd>(len: usize) -> impl Iterator<Item = usize> {
@@ -52,24 +61,21 @@ impl<S: Simd> Ops<S> {
         }
     }
 
-    /// `units[i] = bias + Σ over slots j of entry(ids[i + j]).row(j)`, where `entries` has `window`
-    /// rows for each id: what the character adds from each slot. Ids past `last_id` count as that.
-    /// `meanwhile` is called with each `i`, for work that waits on memory.
+    /// `units[i] = bias + Σ over slots j of entry(ids[i + j]).row(j)`.
     #[inline(always)]
     pub fn sum_windows(
         self,
         units: &mut [i16],
         bias: &[i16],
-        (entries, last_id): (&[i8], u16),
-        window: usize,
+        WindowRows { entries, window, last_id }: WindowRows,
         ids: &[u16],
-        mut meanwhile: impl FnMut(usize),
     ) {
         let (width, entry) = (bias.len(), window.saturating_mul(bias.len()));
         assert!((usize::from(last_id) + 1).saturating_mul(entry) <= entries.len());
         let count = (ids.len() + 1).saturating_sub(window);
         assert!(count.saturating_mul(width) <= units.len() && window > 0);
-        // The entries of the latest ids, the last first. With a constant window they stay in registers.
+        // The entries of the latest ids, the last first. With a constant window they stay in registers,
+        // which is worth 5% of `spans` on news.
         let mut latest = [entries.as_ptr(); MAX_WINDOW];
         let mut take = |id: u16| {
             let id = select_unpredictable(id < last_id, usize::from(id), usize::from(last_id));
@@ -79,7 +85,6 @@ impl<S: Simd> Ops<S> {
         };
         ids.iter().take(window - 1).for_each(|&id| _ = take(id));
         for at in 0..count {
-            meanwhile(at);
             // SAFETY: by the assertions, the id, the units and each row are within their lists.
             unsafe {
                 let latest = take(*ids.get_unchecked(at + window - 1));
@@ -203,21 +208,4 @@ impl<S: Simd> Ops<S> {
         scores[0][0] = scores[0][0].wrapping_add(carry);
         self.totals([pending; 4], [0; 4])[0]
     }
-}
-
-/// The index of the highest of at most 512 scores. Those that differ only in their lowest nine bits
-/// count as equal.
-#[inline(always)]
-pub fn argmax(scores: &[[i32; 4]]) -> usize {
-    // Plainly: `if score > best { (best, index) = (score, i) }`. With the index written over the
-    // score's low bits, one `max` keeps both, four lanes at a time.
-    const INDEX: i32 = 511;
-    let (mut top, mut indices) = ([i32::MIN; 4], [0, 1, 2, 3]);
-    for scores in scores {
-        for lane in 0..4 {
-            top[lane] = top[lane].max((scores[lane] & !INDEX) | indices[lane]);
-            indices[lane] += 4;
-        }
-    }
-    (top[0].max(top[1]).max(top[2].max(top[3])) & INDEX) as usize
 }

@@ -1,7 +1,7 @@
 //! Asking for memory before it is needed.
 
 /// Start to load the cache line at `address`, which need not be valid.
-#[inline(always)]
+#[inline]
 pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch never faults.

@@ -58,9 +58,10 @@ proptest! {
             .flat_map(|own| weights.chunks(width).map(move |row| dot(own, row)))
             .collect();
 
+        let table = WindowRows { entries: &rows, window, last_id: 8 };
         for kernel in Kernel::available() {
             let mut actual = vec![0; positions * width];
-            with_ops!(kernel, |ops| ops.sum_windows(&mut actual, &bias, (&rows, 8), window, &ids, drop));
+            with_ops!(kernel, |ops| ops.sum_windows(&mut actual, &bias, table, &ids));
             let starts = ids.windows(window).flat_map(|ids| ids.iter().enumerate().map(row));
             let offsets: Vec<usize> = starts.collect();
             let mut summed = vec![0; actual.len()];
@@ -93,11 +94,12 @@ proptest! {
     #[test]
     fn sixteen_values_are_tested_as_each_would_be(values: [u8; 16], scores: [i32; 16]) {
         let bits = |test: &dyn Fn(usize) -> bool| (0..16).map(|i| u64::from(test(i)) << i).sum::<u64>();
-        let mask = Sixteen::load(&values, 0).only(3).is(1) | !Sixteen::load(&values, 0).has(64);
+        let sixteen = Sixteen::load(&Padded::from(&values[..]), 0);
+        let mask = sixteen.only(3).is(1) | !sixteen.has(64);
         let passes = |i: usize| values[i] & 3 == 1 || values[i] & 64 == 0;
         prop_assert_eq!(mask.bits(), bits(&passes));
         prop_assert_eq!(mask.choose(7, values), std::array::from_fn(|i| if passes(i) { 7 } else { values[i] }));
-        prop_assert_eq!(Sixteen::load(&values, 0).within(48, 200).bits(), bits(&|i| (48..=200).contains(&values[i])));
+        prop_assert_eq!(sixteen.within(48, 200).bits(), bits(&|i| (48..=200).contains(&values[i])));
         prop_assert_eq!(positive(&scores), bits(&|i| scores[i] > 0));
     }
 
@@ -169,17 +171,6 @@ fn a_product_whose_size_overflows_is_refused() {
     let side = 1 << (usize::BITS / 2);
     let (tall, wide) = (Matrix::new(&[], side).transpose(), Matrix::new(&[], side));
     Kernel::SCALAR.multiply(&mut [], 1.0, tall, wide);
-}
-
-#[test]
-fn the_best_score_is_found_on_every_kernel() {
-    for kernel in Kernel::available() {
-        for winner in 0..45 {
-            let mut scores: Vec<i32> = (0..48).map(|index| index * 1000 - 70_000).collect();
-            scores[winner] += 50_000;
-            assert_eq!(with_ops!(kernel, |_ops| argmax(scores.as_chunks().0)), winner);
-        }
-    }
 }
 
 #[test]

@@ -12,7 +12,6 @@ pub struct Viterbi {
     bounds: Vec<(f32, f32)>,
 }
 
-#[inline(always)]
 fn argmax(count: usize, score: impl Fn(usize) -> f32) -> usize {
     let better = |(best, top): (usize, f32), index| match score(index) {
         score if score > top => (index, score),
@@ -23,8 +22,6 @@ fn argmax(count: usize, score: impl Fn(usize) -> f32) -> usize {
 
 impl Viterbi {
     /// Write the best path to `path`. It is valid whatever the scores are, NaN included.
-    // Inlined so that the loops unroll where the tag set is a constant.
-    #[inline(always)]
     pub fn decode(
         &mut self,
         set: TagSet,
@@ -60,7 +57,6 @@ impl Viterbi {
         path[0] |= STARTS as u16;
     }
 
-    #[inline(always)]
     fn forward(&mut self, set: TagSet, scores: &[f32], transitions: &[f32]) {
         let (tags, edges) = (set.tags(), set.edges());
         let within = &transitions[set.within()..];
@@ -80,7 +76,8 @@ impl Viterbi {
         self.entering.resize(edges, 0.0);
         for start in (tags..scores.len()).step_by(tags) {
             let (before, here) = self.best[start - tags..start + tags].split_at_mut(tags);
-            // A closer whose best transition loses to another's worst cannot win any opener.
+            // A closer whose best transition loses to another's worst cannot win any opener. Leaving
+            // those out halves the time of a joint model's `cut`.
             let worst = |closer: usize| before[TagSet::closer(closer)] + self.bounds[closer].0;
             let floor = (0..edges).map(worst).fold(f32::NEG_INFINITY, f32::max);
             self.entering.fill(f32::NEG_INFINITY);

@@ -196,7 +196,7 @@ impl NameFinder {
         for &word in Self::select(rows, open, |rows| uses[usize::from(rows[WORD])].in_names) {
             let (around, units) =
                 (&rows[word as usize..], &mut units[word as usize * width..][..width]);
-            self.network.add_rows(ops, around, |table, _| table != PHRASE, bias, units);
+            self.network.add_rows(ops, around, |table| table != PHRASE, bias, units);
         }
     }
 
@@ -225,12 +225,12 @@ impl NameFinder {
                 self.network.add_rows(
                     ops,
                     around,
-                    |table, _| table != PHRASE,
+                    |table| table != PHRASE,
                     &network.bias[..width],
                     summed,
                 );
             }
-            self.network.add_rows(ops, around, |table, _| table == PHRASE, summed, units);
+            self.network.add_rows(ops, around, |table| table == PHRASE, summed, units);
             network.activate(units);
             network.output.project(ops, units, &mut scores);
             let start = words[word].start;

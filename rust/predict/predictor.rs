@@ -7,7 +7,7 @@ use super::names::NameFinder;
 use super::scorer::{Input, Recording, Scorer};
 use super::tagger::{Dictionaries, Tagger};
 use super::words::KnownWords;
-use crate::kernel::{Kernel, with_ops};
+use crate::kernel::{Kernel, Padded};
 use crate::lattice::{BoundaryDecoder, ENDS, STARTS, TagSet, Trace, Viterbi, decode_gaps};
 use crate::lexicon::{Confirmed, Index, Standing};
 use crate::model::names::StoredNames;
@@ -33,11 +33,8 @@ pub struct Predictor {
 /// The scores of a text's tags, and scratch space for making and decoding them.
 #[derive(Default)]
 pub struct Lattice {
-    /// The stretches of the text that were scored, and the position of each among the scores.
-    runs: Vec<Range<usize>>,
-    positions: Vec<usize>,
-    /// Per position, four scores for each label, or one for the gap before it. It only grows.
-    pub(super) scores: Vec<[i32; 4]>,
+    /// Per position, four scores for each label, or one for the gap before it.
+    pub(super) scores: Padded<i32>,
     input: Input,
     trace: Trace,
     viterbi: Viterbi,
@@ -57,16 +54,17 @@ impl Lattice {
     #[inline]
     pub fn coarse_words(&self) -> impl Iterator<Item = (Range<usize>, &[u8])> {
         let lengths = &self.input.words.coarse;
-        let each = self.runs.iter().zip(&self.positions);
-        each.map(|(run, &position)| (run.clone(), &lengths[position..][..run.len()]))
+        self.input
+            .placed_runs()
+            .map(|(run, position)| (run.clone(), &lengths[position..][..run.len()]))
     }
 
     /// Call `visit` with each string `within` the text that is most likely a word of the lexicon, and
     /// whether that is attested, in order of start, then of end.
-    #[inline(always)]
+    #[inline]
     pub fn for_each_word(&self, within: Range<usize>, mut visit: impl FnMut(Range<usize>, bool)) {
-        let first = self.runs.partition_point(|run| run.end <= within.start);
-        let runs = self.runs[first..].iter().zip(&self.positions[first..]);
+        let first = self.input.runs.partition_point(|run| run.end <= within.start);
+        let runs = self.input.runs[first..].iter().zip(&self.input.positions[first..]);
         for (run, &position) in runs.take_while(|(run, _)| run.start < within.end) {
             let (to_position, to_text) =
                 (|at| at - run.start + position, |at| at - position + run.start);
@@ -120,9 +118,9 @@ impl Predictor {
     }
 
     #[inline]
-    pub fn tagger<'a>(&'a self, known: Dictionaries<'a>) -> Option<&'a Tagger> {
+    pub fn tagger(&self) -> Option<&Tagger> {
         let stored = self.stored.tagger.as_ref()?;
-        let compile = || Tagger::new(stored, known, self.stored.punctuation_label(), self.kernel());
+        let compile = || Tagger::new(stored, self.stored.punctuation_label(), self.kernel());
         Some(self.tagger.get_or_init(compile))
     }
 
@@ -145,34 +143,31 @@ impl Predictor {
         self.index().standing(ids) >= Standing::Listed
     }
 
-    /// Replace `ids` by those of a text that is about to be scored, and four more as padding.
+    /// Replace `ids` by those of a text that is about to be scored.
     #[inline]
-    pub fn encode(&self, text: &[u32], ids: &mut Vec<u16>) {
-        self.stored.vocabulary.encode_into(text, ids);
+    pub fn encode(&self, text: &[u32], ids: &mut Padded<u16>) {
+        self.stored.vocabulary.encode_into(text, ids.scratch(text.len()));
         self.scorer.prefetch(ids);
-        ids.extend([0; 4]);
     }
 
     /// Score what the rules have left open. The network sees what whitespace separates as separate
     /// sentences, and skips those with no free gap, unless it must give them joint tags.
     #[inline]
     pub fn score(&self, ids: &[u16], marks: &Marks, lattice: &mut Lattice) {
-        let Lattice { runs, positions, scores, input, .. } = lattice;
-        marks.runs(self.stored.task() == Task::Joint, runs);
-        positions.clear();
-        if runs.is_empty() {
+        marks.runs(self.stored.task() == Task::Joint, &mut lattice.input.runs);
+        if lattice.input.runs.is_empty() {
             return;
         }
-        self.scorer.score((ids, runs), input, positions, scores);
+        self.scorer.score(ids, &mut lattice.input, &mut lattice.scores);
         if self.exact {
             self.score_exactly(ids, lattice);
         }
     }
 
     #[cold]
-    fn score_exactly(&self, ids: &[u16], Lattice { runs, positions, scores, .. }: &mut Lattice) {
-        for (run, position) in runs.iter().zip(positions.iter()) {
-            let own = scores[position * self.scorer.network.groups()..].as_flattened_mut();
+    fn score_exactly(&self, ids: &[u16], Lattice { input, scores, .. }: &mut Lattice) {
+        for (run, position) in input.placed_runs() {
+            let own = &mut scores[4 * position * self.scorer.network.groups()..];
             let floats = self.stored.exact_scores(self.kernel(), &ids[run.clone()]);
             own.iter_mut()
                 .zip(floats)
@@ -194,13 +189,13 @@ impl Predictor {
             Gap::Cut => return f32::NEG_INFINITY,
             _ => return f32::INFINITY,
         }
-        let run = lattice.runs.partition_point(|run| run.end <= at);
-        let position = lattice.positions[run] + at - lattice.runs[run].start;
+        let run = lattice.input.runs.partition_point(|run| run.end <= at);
+        let position = lattice.input.positions[run] + at - lattice.input.runs[run].start;
         if self.scorer.scores_gaps {
-            return -lattice.scores.as_flattened()[position] as f32 / self.one();
+            return -lattice.scores[position] as f32 / self.one();
         }
         let groups = self.scorer.network.groups();
-        let own = &lattice.scores[position * groups..][..groups];
+        let own = &lattice.scores.as_chunks::<4>().0[position * groups..][..groups];
         let best = |starts: usize| {
             own.iter().fold(i32::MIN, |best, four| best.max(four[starts]).max(four[starts | ENDS]))
         };
@@ -221,24 +216,15 @@ impl Predictor {
         if self.stored.task() == Task::Joint {
             return self.decode_joint(marks, lattice, ends, labels);
         }
-        with_ops!(self.kernel(), |_ops| self.decode_runs(marks, lattice, ends));
-    }
-
-    #[inline(always)]
-    fn decode_runs(
-        &self,
-        marks: &Marks,
-        Lattice { runs, positions, scores, trace, .. }: &mut Lattice,
-        ends: &mut Vec<u32>,
-    ) {
+        let Lattice { input, scores, trace, .. } = lattice;
         let mut next_gap = 1;
-        for (run, &position) in runs.iter().zip(positions.iter()) {
+        for (run, position) in input.placed_runs() {
             marks.push_cuts(next_gap..run.start + 1, ends);
             if self.scorer.scores_gaps {
-                let scores = &scores.as_flattened()[position + 1..];
-                decode_gaps(scores, &marks.gaps, run.start + 1..run.end, ends);
+                decode_gaps(scores, position + 1, &marks.gaps, run.start + 1..run.end, ends);
             } else {
-                let (scores, gaps) = (&scores[position..][..run.len()], &marks.gaps[run.clone()]);
+                let (scores, gaps) =
+                    (&scores.as_chunks().0[position..][..run.len()], &marks.gaps[run.clone()]);
                 self.decoder.decode(scores, gaps, run.start as u32, trace, ends);
             }
             next_gap = run.end;
@@ -254,21 +240,19 @@ impl Predictor {
         ends: &mut Vec<u32>,
         labels: &mut Vec<u16>,
     ) {
-        let Lattice { runs, positions, scores, viterbi, floats, path, .. } = lattice;
+        let Lattice { input, scores, viterbi, floats, path, .. } = lattice;
         let set = self.stored.tag_set();
         // Whitespace has even scores.
         floats.clear();
         floats.resize(marks.traits().len() * set.tags(), 0.0);
         let scale = self.one().recip();
-        for (run, position) in runs.iter().zip(positions.iter()) {
+        for (run, position) in input.placed_runs() {
             let own = &mut floats[run.start * set.tags()..run.end * set.tags()];
-            for (float, &score) in
-                own.iter_mut().zip(scores[position * set.labels..].as_flattened())
-            {
+            for (float, &score) in own.iter_mut().zip(&scores[position * set.tags()..]) {
                 *float = score as f32 * scale;
             }
         }
-        let marked = floats.chunks_exact_mut(set.tags()).zip(&marks.gaps).skip(1);
+        let marked = floats.chunks_exact_mut(set.tags()).zip(&*marks.gaps).skip(1);
         for (own, &gap) in marked.filter(|&(_, &gap)| gap != Gap::Free) {
             let forbidden = if gap == Gap::Cut { 0 } else { STARTS };
             for four in own.chunks_exact_mut(4) {

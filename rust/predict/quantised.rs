@@ -112,12 +112,12 @@ fn peak(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 impl OutputLayer {
-    #[inline(always)]
+    #[inline]
     pub fn weights(&self, output: usize, width: usize) -> &[i16] {
         &self.weights[output * width..][..width]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bias(&self, output: usize) -> i32 {
         self.bias[output]
     }
@@ -200,7 +200,7 @@ impl Quantised {
     }
 
     /// Apply a sigmoid, if that is the activation. The output layer applies a ReLU itself.
-    #[inline(always)]
+    #[inline]
     pub fn activate(&self, units: &mut [i16]) {
         if let Some(scales) = &self.sigmoid_scales {
             self.kernel.integer_sigmoid(units, scales, SIGMOID_ONE);

@@ -1,14 +1,12 @@
 //! The compiled word tagger. Half of all words have nearly always had one tag, and skip the network.
 
 use std::hint::select_unpredictable;
-use std::iter::once;
 
 use super::windows::{WordNetwork, with_network};
-use super::words::{FIRST_NUMBER, KnownWords, Line, Lines, UNTAGGED};
-use crate::kernel::{Aligned, Kernel, Ops, Simd, argmax, prefetch};
+use super::words::{KnownWords, Line, UNTAGGED};
+use crate::kernel::{Aligned, Kernel, Ops, Simd};
 use crate::lexicon::{Index, Lexicon};
 use crate::model::StoredTagger;
-use crate::model::names::Rows;
 use crate::model::tagger::{LAST_CHARACTER, OWN_TABLES, RADIUS, WORD, value_row};
 
 pub struct Tagger {
@@ -17,15 +15,13 @@ pub struct Tagger {
     tag_sets: Vec<[u16; 4]>,
     /// The lexicon's sources whose value for a word the network reads, and where their rows start.
     sources: Vec<(usize, usize)>,
-    /// For each common word, its hidden layer before its neighbours add to it.
-    alone: Aligned<i16>,
 }
 
 /// Scratch space.
 #[derive(Default)]
 pub struct TagSearch {
-    /// The indices of the words that need the network. It only grows.
-    ambiguous: Vec<u32>,
+    /// The indices of the words that need the network.
+    ambiguous: Aligned<u32>,
     units: Aligned<i16>,
     scores: Vec<[i32; 4]>,
 }
@@ -38,52 +34,24 @@ pub struct Dictionaries<'a> {
     pub lexicon: &'a Lexicon,
 }
 
-/// A word's ids, and rows of which its own are the middle ones.
-struct InContext<'a> {
-    ids: &'a [u16],
-    around: &'a [Rows],
-}
-
-struct TagJob<'a> {
-    known: Dictionaries<'a>,
-    ids: &'a [u16],
-    line: Line<'a>,
-    tags: &'a mut [u16],
+/// The index of the highest score.
+#[inline]
+fn argmax(scores: &[i32]) -> usize {
+    (0..scores.len()).max_by_key(|&index| scores[index]).unwrap_or(0)
 }
 
 impl Tagger {
     /// It never gives the tag `never`.
-    pub fn new(
-        stored: &StoredTagger,
-        known: Dictionaries,
-        never: Option<u16>,
-        kernel: Kernel,
-    ) -> Self {
+    pub fn new(stored: &StoredTagger, never: Option<u16>, kernel: Kernel) -> Self {
         let mut network = WordNetwork::new(&stored.network, kernel);
         never.inspect(|&tag| network.quantised.output.forbid(tag.into()));
         let starts = network.quantised.section_starts[OWN_TABLES..].iter().copied();
-        let mut tagger = Self {
+        Self {
             labels: stored.rare_rows.len() as u16,
             tag_sets: stored.tag_sets.clone(),
             sources: stored.sources.iter().copied().zip(starts).collect(),
             network,
-            alone: Aligned::default(),
-        };
-        let (common, width) = (&known.words.common, tagger.network.quantised.width);
-        // A damaged file may give one row to any number of words.
-        let common = &common[..common.len().min(stored.network.shape.tables[WORD].rows)];
-        let (mut alone, mut lines) = (Aligned::zeros(common.len() * width), Lines::default());
-        let mut listed = vec![0; width];
-        for ids in common {
-            known.words.read_line(Ops::SCALAR, ids, once((0, 0..ids.len() - 3)), &mut lines);
         }
-        let each = common.iter().zip(lines.iter_mut()).zip(alone.chunks_exact_mut(width));
-        for ((ids, line), units) in each {
-            let word = InContext { ids: &ids[line.words[0].span()], around: line.rows };
-            tagger.units_alone(Ops::SCALAR, known, word, &mut listed, units);
-        }
-        tagger.alone = alone;
-        tagger
     }
 
     /// Tag those words of a line of the text `ids` that are [`UNTAGGED`].
@@ -92,124 +60,68 @@ impl Tagger {
         &self,
         known: Dictionaries,
         ids: &[u16],
-        line: Line,
-        search: &mut TagSearch,
+        Line { words, rows }: Line,
+        TagSearch { ambiguous, units, scores }: &mut TagSearch,
         tags: &mut [u16],
     ) {
-        if search.ambiguous.len() < line.words.len() {
-            search.ambiguous.resize(line.words.len(), 0);
-        }
-        search.scores.resize(self.network.quantised.groups(), [0; 4]);
-        let job = TagJob { known, ids, line, tags };
-        with_network!(self.network, |ops, width| self.tag_with(ops, width, job, search));
+        let (network, labels) = (&self.network.quantised, self.labels);
+        scores.resize(network.groups(), [0; 4]);
+        with_network!(self.network, |ops, width| {
+            let (ambiguous, mut count) = (ambiguous.scratch(words.len()), 0);
+            let prefetch_rows = self.network.prefetcher(width, [WORD, LAST_CHARACTER]);
+            // No branch could guess which words need the network. Having none is worth 5% on news.
+            for ((word, rows), index) in words.iter().zip(&rows[RADIUS..]).zip(0..) {
+                let tag = &mut tags[word.token as usize];
+                let open = *tag == UNTAGGED;
+                *tag = select_unpredictable(open, word.tags, *tag);
+                ambiguous[count] = index;
+                count += usize::from(open & (word.tags >= labels));
+                prefetch_rows(rows);
+            }
+            let (listed, units) = units.scratch(2 * width).split_at_mut(width);
+            for at in ambiguous[..count].iter().map(|&index| index as usize) {
+                let word = &words[at];
+                self.sum_listings(ops, known, &ids[word.span()], listed);
+                self.network.add_rows(ops, &rows[at..], |_| true, listed, units);
+                network.activate(units);
+                tags[word.token as usize] = self.best_tag(ops, word.tags, units, scores);
+            }
+        });
     }
 
-    /// What a word's hidden layer gets from the word itself. `listed` is scratch space.
+    /// The bias, and what the word lists add to it for a word.
     #[inline(always)]
-    fn units_alone<S: Simd>(
+    fn sum_listings<S: Simd>(
         &self,
         ops: Ops<S>,
         Dictionaries { index, lexicon, .. }: Dictionaries,
-        InContext { ids, around }: InContext,
-        listed: &mut [i16],
+        word: &[u16],
         units: &mut [i16],
     ) {
         let (network, width) = (&self.network.quantised, units.len());
-        let class = index.class(ops, ids).filter(|_| ids.len() > 1);
-        let values = class.map_or(&[][..], |class| lexicon.values(ids.len(), class));
+        let class = index.class(ops, word).filter(|_| word.len() > 1);
+        let values = class.map_or(&[][..], |class| lexicon.values(word.len(), class));
         let row = |&(source, start): &(usize, usize)| {
             start + usize::from(value_row(values.get(source).copied().unwrap_or(0))) * width
         };
-        ops.sum_rows(listed, &network.bias[..width], &network.rows, self.sources.iter().map(row));
-        self.network.add_rows(ops, around, |_, own| own, listed, units);
+        ops.sum_rows(units, &network.bias[..width], &network.rows, self.sources.iter().map(row));
     }
 
+    /// The best of the tags that an item of [`StoredTagger::tags`] allows. `scores` is scratch space.
     #[inline(always)]
-    fn tag_with<S: Simd>(
+    fn best_tag<S: Simd>(
         &self,
         ops: Ops<S>,
-        width: usize,
-        TagJob { known, ids, line: Line { words, rows }, tags }: TagJob,
-        TagSearch { ambiguous, units, scores }: &mut TagSearch,
-    ) {
-        let (network, common, labels) = (&self.network.quantised, &self.alone[..], self.labels);
-        let (ambiguous, mut count) = (&mut ambiguous[..], 0);
-        let place = |number: u16| usize::from(number.wrapping_sub(FIRST_NUMBER as u16)) * width;
-        let prefetch_rows = self.network.prefetcher(width, [WORD, LAST_CHARACTER]);
-        for ((word, rows), index) in words.iter().zip(&rows[RADIUS..]).zip(0..) {
-            let tag = &mut tags[word.token as usize];
-            let open = *tag == UNTAGGED;
-            *tag = select_unpredictable(open, word.tags, *tag);
-            ambiguous[count] = index;
-            count += usize::from(open & (word.tags >= labels));
-            prefetch_rows(rows);
-        }
-        let ambiguous = ambiguous[..count].iter().map(|&index| index as usize);
-        ambiguous
-            .clone()
-            .for_each(|at| prefetch(common.as_ptr().wrapping_add(place(words[at].number))));
-
-        let (rare, units) = units.scratch(2 * width).split_at_mut(width);
-        for at in ambiguous {
-            let (word, around) = (&words[at], &rows[at..]);
-            let alone = match common.get(place(word.number)..place(word.number) + width) {
-                Some(alone) => alone,
-                None => {
-                    let word = InContext { ids: &ids[word.span()], around };
-                    self.units_alone(ops, known, word, units, rare);
-                    &*rare
-                }
-            };
-            self.network.add_rows(ops, around, |_, own| !own, alone, units);
-            network.activate(units);
-            tags[word.token as usize] = match self.tag_sets.get(usize::from(word.tags - labels)) {
-                Some(set) => {
-                    let weights = set.map(|tag| network.output.weights(tag.into(), width));
-                    let bias = set.map(|tag| network.output.bias(tag.into()));
-                    set[argmax(&[ops.project_four(units, weights, bias)]) % 4]
-                }
-                None => {
-                    network.output.project(ops, units, scores);
-                    argmax(scores) as u16
-                }
-            };
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::predict::Model;
-    use crate::testing::POS_MODEL;
-
-    #[test]
-    fn what_is_kept_for_a_common_word_is_what_would_be_summed_for_it() {
-        let Model(predictor) = Model::from_bytes(POS_MODEL).unwrap();
-        let known = predictor.dictionaries().unwrap();
-        let (tagger, common) = (predictor.tagger(known).unwrap(), &known.words.common);
-        let (mut ids, mut spans, mut lines) = (Vec::new(), Vec::new(), Lines::default());
-        for word in common.iter().rev() {
-            spans.push(ids.len()..ids.len() + word.len() - 3);
-            ids.extend(word);
-        }
-        known.words.read_line(Ops::SCALAR, &ids, spans.into_iter().enumerate(), &mut lines);
-        let Line { words, rows } = lines.iter_mut().next().unwrap();
-        let width = tagger.network.quantised.width;
-        assert!(words.len() > 1);
-        for (at, word) in words.iter().enumerate() {
-            let (mut listed, mut units) = (vec![0; width], vec![0; width]);
-            tagger.units_alone(
-                Ops::SCALAR,
-                known,
-                InContext { ids: &ids[word.span()], around: &rows[at..] },
-                &mut listed,
-                &mut units,
-            );
-            assert_eq!(
-                units,
-                tagger.alone[(usize::from(word.number) - FIRST_NUMBER) * width..][..width]
-            );
-        }
+        allowed: u16,
+        units: &[i16],
+        scores: &mut [[i32; 4]],
+    ) -> u16 {
+        let output = &self.network.quantised.output;
+        let Some(set) = self.tag_sets.get(usize::from(allowed - self.labels)) else {
+            output.project(ops, units, scores);
+            return argmax(scores.as_flattened()) as u16;
+        };
+        let weights = set.map(|tag| output.weights(tag.into(), units.len()));
+        set[argmax(&ops.project_four(units, weights, set.map(|tag| output.bias(tag.into()))))]
     }
 }

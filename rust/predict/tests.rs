@@ -32,7 +32,7 @@ proptest! {
         for predictor in PREDICTORS.iter() {
             let (stored, mut lattice) = (&predictor.stored, Lattice::default());
             predictor.score(&stored.vocabulary.encode(&runs.join(" ")), &marks, &mut lattice);
-            let mut actual = lattice.scores.as_flattened().iter();
+            let mut actual = lattice.scores.iter();
             for run in &runs {
                 let expected = stored.exact_scores(Kernel::SCALAR, &stored.vocabulary.encode(run));
                 let peak = expected.iter().fold(1_f32, |peak, score| peak.max(score.abs()));
@@ -50,7 +50,7 @@ proptest! {
 impl Predictor {
     /// Overwrite the scores of one run, so that each character has this join margin.
     pub fn set_join_margins(&self, margins: &[f32], lattice: &mut Lattice) {
-        for (scores, margin) in lattice.scores.iter_mut().zip(margins) {
+        for (scores, margin) in lattice.scores.as_chunks_mut().0.iter_mut().zip(margins) {
             let joined = (margin * self.one()) as i32;
             *scores = [joined, joined, 0, 0];
         }

@@ -4,38 +4,38 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::kernel::{FingerprintTable, Kernel, Ops, Simd, with_ops};
+use crate::kernel::{FingerprintTable, Kernel, Ops, Padded, Simd, with_ops};
 use crate::lexicon::hash;
 use crate::model::StoredTagger;
 use crate::model::names::Rows;
-use crate::model::tagger::{AFTER, AMBIGUOUS, BEFORE, RADIUS, RESERVED, UNKNOWN, length_row};
+use crate::model::tagger::{
+    AFTER, AMBIGUOUS, BEFORE, RADIUS, RESERVED, TaggerEntry, UNKNOWN, length_row,
+};
 use crate::text::Vocabulary;
 
 /// Stands for a tag that is still to be chosen.
 pub const UNTAGGED: u16 = AMBIGUOUS;
 /// The numbers below this are those of no known word, as [`FingerprintTable`] has it.
-pub const FIRST_NUMBER: usize = 2;
+const FIRST_NUMBER: usize = 2;
 
 /// Words are told apart by fingerprints, so about one rare word in 7,000 is taken for another.
 pub struct KnownWords {
-    /// Each word's number. The words with a row of their own come first, and the rest share numbers.
+    /// Each word's number. Those with the same entry share one.
     numbers: FingerprintTable,
     /// By number: the row, and the item of [`StoredTagger::tags`].
     entries: Vec<(u16, u16)>,
-    /// The ids of each word with a row of its own, from [`FIRST_NUMBER`] on, and three more.
-    pub(super) common: Vec<Vec<u16>>,
     /// Rows by character id.
     characters: Vec<u16>,
 }
 
-/// The hash of the first `len` of `ids`, which goes on for at least four.
-#[inline(always)]
-fn word_hash(ids: &[u16], len: usize) -> u64 {
+#[inline]
+fn word_hash(ids: &Padded<u16>, Range { start, end }: Range<usize>) -> u64 {
     /// By length, the bits of four ids that belong to a word.
     const OWN: [u64; 5] = [0, u64::MAX >> 48, u64::MAX >> 32, u64::MAX >> 16, u64::MAX];
     // Word lengths cannot be predicted, so four ids are always read and the excess is masked off.
-    let four = !ids[..4].iter().rfold(0, |packed, &id| packed << 16 | u64::from(id));
-    let packed = OWN.get(len).map_or_else(|| four ^ hash(&ids[2..len]), |own| four & own);
+    let four = !ids.chunk::<4>(start).iter().rfold(0, |packed, &id| packed << 16 | u64::from(id));
+    let packed =
+        OWN.get(end - start).map_or_else(|| four ^ hash(&ids[start + 2..end]), |own| four & own);
     let product = u128::from(packed) * 0x9E37_79B9_7F4A_7C15;
     product as u64 ^ (product >> 64) as u64
 }
@@ -48,13 +48,12 @@ pub struct LineWord {
     pub end: u32,
     /// Its index among the tokens.
     pub token: u32,
-    /// Its number among the known words, and its item of [`StoredTagger::tags`].
-    pub number: u16,
+    /// Its item of [`StoredTagger::tags`].
     pub tags: u16,
 }
 
 impl LineWord {
-    #[inline(always)]
+    #[inline]
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -104,44 +103,36 @@ impl KnownWords {
             characters[usize::from(vocabulary.id_of_folded(code))] = row;
         }
         let shared: foldhash::HashSet<u16> = stored.shared_rows().collect();
-        let (rare, mut own): (Vec<_>, Vec<_>) = stored
-            .entries()
-            .filter(|entry| !entry.word.is_empty())
-            .partition(|entry| shared.contains(&entry.row));
-        // The commonest have the lowest rows. They win where two words have one fingerprint.
-        own.sort_by_key(|entry| entry.row);
+        let mut words: Vec<_> = stored.entries().filter(|entry| !entry.word.is_empty()).collect();
+        // The commonest have the lowest rows of their own. They win where two have one fingerprint.
+        words.sort_by_cached_key(
+            |word| if shared.contains(&word.row) { u16::MAX } else { word.row },
+        );
 
-        let (mut entries, mut common) = (vec![(UNKNOWN, AMBIGUOUS); FIRST_NUMBER], Vec::new());
-        let (mut shared_numbers, mut numbered, mut ids) =
-            (HashMap::default(), Vec::new(), Vec::new());
-        for (index, word) in own.iter().chain(&rare).enumerate() {
-            let entry = (word.row, if Some(word.tag) == never { AMBIGUOUS } else { word.tag });
+        let mut entries = vec![(UNKNOWN, AMBIGUOUS); FIRST_NUMBER];
+        let (mut by_entry, mut numbered, mut ids) =
+            (HashMap::default(), Vec::new(), Padded::default());
+        for TaggerEntry { word, row, tag } in words {
+            let entry = (row, if Some(tag) == never { AMBIGUOUS } else { tag });
             let Ok(fresh) = u16::try_from(entries.len()) else { break };
-            ids.clear();
-            ids.extend(word.word.iter().map(|&code| vocabulary.id_of_folded(code)).chain([0; 3]));
-            let number = if index < own.len() {
-                common.push(ids.clone());
-                fresh
-            } else {
-                *shared_numbers.entry(entry).or_insert(fresh)
-            };
+            let number = *by_entry.entry(entry).or_insert(fresh);
             entries.extend((number == fresh).then_some(entry));
-            numbered.push((word_hash(&ids, word.word.len()), number));
+            let each = ids.scratch(word.len()).iter_mut().zip(word);
+            each.for_each(|(id, &code)| *id = vocabulary.id_of_folded(code));
+            numbered.push((word_hash(&ids, 0..word.len()), number));
         }
         let mut numbers = FingerprintTable::with_capacity(numbered.len());
         let keep_first = |old: u16, new: u16| if old == 0 { new } else { old };
-        for some in numbered.chunks(128) {
-            with_ops!(kernel, |ops| ops.insert(&mut numbers, some, keep_first));
-        }
-        Self { numbers, entries, common, characters }
+        with_ops!(kernel, |ops| ops.insert(&mut numbers, &numbered, keep_first));
+        Self { numbers, entries, characters }
     }
 
-    /// Add a line of `tokens`, each an index and a span. `ids` goes on for three past every span.
+    /// Add a line of `tokens`, each an index and a span.
     #[inline(always)]
     pub fn read_line<S: Simd>(
         &self,
         ops: Ops<S>,
-        ids: &[u16],
+        ids: &Padded<u16>,
         tokens: impl Iterator<Item = (usize, Range<usize>)>,
         Lines { ends, words, rows }: &mut Lines,
     ) {
@@ -154,7 +145,8 @@ impl KnownWords {
         let (words, rows) = (&mut words[first..], &mut rows[first_row..]);
         let (buckets, mut count) = (self.numbers.buckets(), 0);
         for (word, (token, span)) in words.iter_mut().zip(tokens) {
-            word.hash = word_hash(&ids[span.start..], span.end.wrapping_sub(span.start));
+            word.hash = word_hash(ids, span.clone());
+            // The waits of all the words overlap: 8% of `tag` on news.
             buckets.prefetch(word.hash);
             (word.start, word.end, word.token) = (span.start as u32, span.end as u32, token as u32);
             count += 1;
@@ -165,8 +157,8 @@ impl KnownWords {
         let (own_rows, after) = rows[RADIUS..].split_at_mut(count);
         let (entries, characters) = (&self.entries[..], &self.characters[..]);
         for (word, rows) in words.iter_mut().zip(own_rows) {
-            word.number = ops.look_up(buckets, word.hash);
-            let ((row, tags), span) = (entries[usize::from(word.number)], word.span());
+            let number = ops.look_up(buckets, word.hash);
+            let ((row, tags), span) = (entries[usize::from(number)], word.span());
             let edge = |at: usize| characters[usize::from(ids[at])];
             let length = length_row(span.end.wrapping_sub(span.start));
             (word.tags, *rows) =

@@ -12,14 +12,14 @@ const HOST_NAME: usize = 253;
 const IPV6: usize = 45;
 const WEB: [&str; 3] = ["http://", "https://", "ftp://"];
 
-#[inline(always)]
+#[inline]
 fn is_letter(own: Sixteen) -> Mask {
     const ANY_CASE: u8 = !0x20;
     own.only(ANY_CASE).within(b'A', b'Z')
 }
 
 /// Letters, digits and hyphens.
-#[inline(always)]
+#[inline]
 fn is_in_a_label(own: Sixteen) -> Mask {
     is_letter(own) | own.within(b'0', b'9') | own.is(b'-')
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::kernel::{Sixteen, after_last, find_first, push_positions};
+use crate::kernel::{Padded, Sixteen, after_last, find_first, push_positions};
 use crate::text::Traits;
 
 /// What is known of the gap before a character. A later variant overrides an earlier one.
@@ -22,7 +22,7 @@ pub enum Gap {
 }
 
 impl From<Gap> for u8 {
-    #[inline(always)]
+    #[inline]
     fn from(gap: Gap) -> u8 {
         gap as u8
     }
@@ -48,22 +48,20 @@ impl Shape {
     pub const COUNT: usize = Self::Time as usize + 1;
 }
 
-/// Each list has an item for each character and one for the end of the text. It then goes on for
-/// at least [`Self::PADDING`], so that loops can take whole chunks.
+/// Each list has an item for each character, and those of gaps one for the end of the text too.
 #[derive(Default)]
 pub struct Marks {
-    pub(super) len: usize,
-    /// With no trait past the text.
-    pub(super) traits: Vec<Traits>,
-    pub gaps: Vec<Gap>,
+    /// Padded with [`Traits::NONE`].
+    pub(super) traits: Padded<Traits>,
+    pub gaps: Padded<Gap>,
     /// The shape and the length of what a rule has recognised from here. The length is 0 where none has
     /// begun, and at most 255.
-    pub(super) shapes: Vec<Shape>,
-    pub(super) lengths: Vec<u8>,
-    /// For the recognisers, each character if it is ASCII, and otherwise NUL.
-    pub(super) ascii: Vec<u8>,
-    /// Whether the recognisers must look at the gap before a character.
-    pub(super) unsettled: Vec<bool>,
+    pub(super) shapes: Padded<Shape>,
+    pub(super) lengths: Padded<u8>,
+    /// For the recognisers, each character if it is ASCII, and otherwise NUL, as the padding is.
+    pub(super) ascii: Padded<u8>,
+    /// Whether the recognisers must look at a gap.
+    pub(super) unsettled: Padded<bool>,
     /// The words of one or two letters whose gap after a Han character is free.
     pub letters_after_han: Vec<Range<usize>>,
     /// Scratch space for finding grapheme clusters.
@@ -89,11 +87,9 @@ pub(super) fn join(gaps: &mut [Gap], span: Range<usize>) {
 }
 
 impl Marks {
-    pub(super) const PADDING: usize = 32;
-
     #[inline]
     pub fn traits(&self) -> &[Traits] {
-        &self.traits[..self.len]
+        &self.traits
     }
 
     #[inline]
@@ -109,7 +105,7 @@ impl Marks {
 
     /// The shape of a token that is exactly what a rule has recognised, or that needs no rule: a
     /// whole run of letters, digits or whitespace, or nothing but symbols.
-    #[inline(always)]
+    #[inline]
     pub fn shape_of(&self, token: Range<usize>) -> Shape {
         const BY_KIND: [Shape; 8] = {
             let mut shapes = [Shape::None; 8];
@@ -122,7 +118,7 @@ impl Marks {
         let (kind, length) = (self.traits[token.start].kind(), self.lengths[token.start]);
         let len = token.end.wrapping_sub(token.start);
         let shape = BY_KIND[usize::from(kind)];
-        // Han words and single symbols take turns unpredictably, so one test covers both.
+        // Han words and single symbols take turns unpredictably, so one test covers both: 6% of `tag`.
         let is_plain = (kind == Traits::HAN) | (kind == Traits::SYMBOL) & (len == 1);
         if is_plain & (length == 0) {
             return shape;
@@ -146,18 +142,19 @@ impl Marks {
 
     #[inline]
     pub fn has_han(&self) -> bool {
-        find_first(&self.traits, 0..self.len, |traits| traits.only(Traits::KIND).is(Traits::HAN))
-            < self.len
+        find_first(&self.traits, 0..self.traits.len(), |traits| {
+            traits.only(Traits::KIND).is(Traits::HAN)
+        }) < self.traits.len()
     }
 
     /// Whether these characters are all of one kind of [`Traits`].
-    #[inline(always)]
+    #[inline]
     pub fn is_all(&self, kind: u8, span: Range<usize>) -> bool {
         self.first_other(kind, span.clone()) == span.end
     }
 
     /// The first of these characters that is of another kind, or their end.
-    #[inline(always)]
+    #[inline]
     pub fn first_other(&self, kind: u8, span: Range<usize>) -> usize {
         find_first(&self.traits, span, |traits| !traits.only(Traits::KIND).is(kind))
     }
@@ -165,7 +162,7 @@ impl Marks {
     /// The end of the characters of one kind of [`Traits`] from `start`.
     #[inline]
     pub(super) fn end_of_kind(&self, start: usize, kind: u8) -> usize {
-        self.first_other(kind, start..self.len.max(start))
+        self.first_other(kind, start..self.traits.len().max(start))
     }
 
     /// Add what patterns have marked, which is `Cut` at a match's edges and `Join` inside.
@@ -185,20 +182,20 @@ impl Marks {
         let mut done = 0;
         loop {
             let inside = match settled_too {
-                true => find_first(&self.traits, done..self.len, |traits| !spaces(traits)),
-                false => find_first(&self.gaps, done + 1..self.len, free),
+                true => find_first(&self.traits, done..self.traits.len(), |traits| !spaces(traits)),
+                false => find_first(&self.gaps, done + 1..self.traits.len(), free),
             };
-            if inside == self.len {
+            if inside == self.traits.len() {
                 return;
             }
             let start = after_last(&self.traits, done..inside, spaces);
-            done = find_first(&self.traits, inside..self.len, spaces);
+            done = find_first(&self.traits, inside..self.traits.len(), spaces);
             runs.push(start..done);
         }
     }
 
     /// Append each position in `range` whose gap is cut.
-    #[inline(always)]
+    #[inline]
     pub fn push_cuts(&self, range: Range<usize>, ends: &mut Vec<u32>) {
         push_positions(range, |at| Sixteen::load(&self.gaps, at).is(Gap::Cut).bits(), ends);
     }

@@ -17,9 +17,10 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     #[inline]
     pub fn new(text: &'a [u32], marks: &'a mut Marks) -> Self {
-        marks.ascii.clear();
-        marks.ascii.extend(text.iter().map(|&code| if code < 128 { code as u8 } else { 0 }));
-        marks.ascii.extend([0; Marks::PADDING]);
+        for (byte, &code) in marks.ascii.scratch(text.len()).iter_mut().zip(text) {
+            *byte = if code < 128 { code as u8 } else { 0 };
+        }
+        marks.ascii.pad_with(0);
         Self { text, marks }
     }
 
@@ -30,13 +31,13 @@ impl<'a> Reader<'a> {
     }
 
     /// The same for sixteen characters from `at`, which is at most a few past the end.
-    #[inline(always)]
+    #[inline]
     pub fn sixteen(&self, at: usize) -> Sixteen {
         Sixteen::load(&self.marks.ascii, at)
     }
 
     /// As [`Self::skip`], with a test of the sixteen positions from the one that it is given.
-    #[inline(always)]
+    #[inline]
     pub fn skip_sixteens(&self, start: usize, limit: usize, test: impl Fn(usize) -> Mask) -> usize {
         first_position(start..self.text.len().min(start + limit).max(start), |at| !test(at))
     }

@@ -31,20 +31,15 @@ pub fn scan(text: &[u32], marks: &mut Marks) {
 
 #[inline]
 fn look_up_traits(text: &[u32], marks: &mut Marks) {
-    marks.len = text.len();
-    let room = text.len() + 1 + Marks::PADDING;
-    if marks.traits.len() < room {
-        marks.traits.resize(room, Traits::default());
-        marks.gaps.resize(room, Gap::Free);
-        marks.shapes.resize(room, Shape::None);
-        marks.lengths.resize(room, 0);
-        marks.unsettled.resize(room, false);
-    }
+    marks.gaps.scratch(text.len() + 1);
+    marks.unsettled.scratch(text.len() + 1);
+    marks.shapes.scratch(text.len());
+    marks.lengths.scratch(text.len());
     marks.letters_after_han.clear();
-    for (traits, &code) in marks.traits.iter_mut().zip(text) {
+    for (traits, &code) in marks.traits.scratch(text.len()).iter_mut().zip(text) {
         *traits = Traits::if_met(code);
     }
-    marks.traits[text.len()..][..Marks::PADDING].fill(Traits::NONE);
+    marks.traits.pad_with(Traits::NONE);
 }
 
 /// What a text has, that takes more than [`mark_by_neighbours`].
@@ -59,30 +54,30 @@ struct Seen {
 /// What two neighbours settle between them. This is all that most Chinese and English need, and it
 /// takes sixteen characters at a time.
 #[inline]
-fn mark_by_neighbours(Marks { len, traits, gaps, lengths, unsettled, .. }: &mut Marks) -> Seen {
+fn mark_by_neighbours(Marks { traits, gaps, lengths, unsettled, .. }: &mut Marks) -> Seen {
     use Traits as T;
     let alone = |kinds: Sixteen| kinds.is(T::SYMBOL) | kinds.is(T::SPACE);
     let (mut unusual, mut repeats, mut any_open) = <(Mask, Mask, Mask)>::default();
-    for first in (0..*len).step_by(16) {
+    for first in (0..traits.len()).step_by(16) {
         let (left, right) = (Sixteen::load(traits, first), Sixteen::load(traits, first + 1));
         let (before, own) = (left.only(T::KIND), right.only(T::KIND));
         let (letters, digits) = (own.is(T::ASCII_LETTER), own.is(T::DIGIT));
         let goes_on = before.equals(own) & (letters | digits | own.is(T::SPACE));
         let apart = (alone(before) | alone(own)).choose(Gap::Cut, [Gap::Free; 16]);
-        gaps[first + 1..][..16].copy_from_slice(&goes_on.choose(Gap::Join, apart));
-        lengths[first..][..16].fill(0);
+        *gaps.chunk_mut(first + 1) = goes_on.choose(Gap::Join, apart);
+        *lengths.chunk_mut(first) = [0; 16];
 
         // Letters are a word by themselves between signs that end words, and digits between spaces.
         let opens = letters & !alone(before) | digits & !before.is(T::SPACE);
         let closes = before.is(T::ASCII_LETTER) & !right.has(T::ENDS_WORDS)
             | before.is(T::DIGIT) & !own.is(T::SPACE);
         let open = (opens | closes) & !goes_on | right.has(T::NEEDS_RULE);
-        unsettled[first + 1..][..16].copy_from_slice(&open.choose(true, [false; 16]));
+        *unsettled.chunk_mut(first + 1) = open.choose(true, [false; 16]);
         any_open = any_open | open;
         unusual = unusual | left.is(T::UNMET) | left.has(T::COMBINES);
         repeats = repeats | left.has(T::REPEATS) & right.has(T::REPEATS);
     }
-    (gaps[0], unsettled[0]) = (Gap::Cut, traits[0].has(T::NEEDS_RULE));
+    (gaps[0], unsettled[0]) = (Gap::Cut, traits.first().is_some_and(|own| own.has(T::NEEDS_RULE)));
     Seen {
         is_unusual: unusual.any(),
         repeats: repeats.any(),
@@ -93,7 +88,7 @@ fn mark_by_neighbours(Marks { len, traits, gaps, lengths, unsettled, .. }: &mut 
 /// Start again, with the traits of every character worked out, and glue the clusters.
 #[inline(never)]
 fn mark_unusual(text: &[u32], marks: &mut Marks) -> Seen {
-    for (at, traits) in marks.traits[..text.len()].iter_mut().enumerate() {
+    for (at, traits) in marks.traits.iter_mut().enumerate() {
         *traits = Traits::of(text[at]);
         if traits.is_digit() && clusters::has_keycap(text, at) {
             *traits = Traits::from_bits(Traits::SYMBOL);

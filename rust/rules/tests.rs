@@ -64,7 +64,7 @@ proptest! {
     ) {
         let inside = text.graphemes(true).flat_map(|cluster| (0..cluster.chars().count()).map(|at| at > 0));
         let marks = marks_of(&text);
-        prop_assert!(inside.zip(&marks.gaps).all(|(inside, &gap)| inside == (gap == Gap::Glue)));
+        prop_assert!(inside.zip(&*marks.gaps).all(|(inside, &gap)| inside == (gap == Gap::Glue)));
     }
 
     #[test]

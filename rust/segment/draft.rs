@@ -1,6 +1,7 @@
 //! A piece of text on its way through the stages.
 
 use super::spans::Spans;
+use crate::kernel::Padded;
 use crate::predict::Lattice;
 use crate::rules::{Gap, Marks};
 
@@ -17,7 +18,7 @@ pub struct Piece<'a> {
 pub struct Draft {
     pub marks: Marks,
     /// The model's id for each character.
-    pub ids: Vec<u16>,
+    pub ids: Padded<u16>,
     pub lattice: Lattice,
     pub tokens: Spans,
 }

@@ -167,7 +167,7 @@ impl Stages {
         if !is_needless
             && draft.tokens.tags.contains(&UNTAGGED)
             && let Some(known) = self.predictor.dictionaries()
-            && let Some(tagger) = self.predictor.tagger(known)
+            && let Some(tagger) = self.predictor.tagger()
         {
             for line in lines.iter_mut() {
                 tagger.tag(known, &draft.ids, line, tag_search, &mut draft.tokens.tags);
@@ -242,7 +242,7 @@ impl Stages {
         // An inner word has no context of its own, so it is tagged as if it stood alone.
         if request.tags
             && let Some(known) = predictor.dictionaries()
-            && let Some(tagger) = predictor.tagger(known)
+            && let Some(tagger) = predictor.tagger()
         {
             lines.clear();
             for &index in &inner_words.added {

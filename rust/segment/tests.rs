@@ -26,7 +26,7 @@ fn cut<'t>(segmenter: &Segmenter, text: &'t str) -> Vec<&'t str> {
 fn wins(entry: &str, margin: f32) -> bool {
     let (predictor, text) = (&*MODELS[0].0, code_points("我们喜欢北京"));
     let (mut draft, mut words, mut search) = <(Draft, UserWords, UserSearch)>::default();
-    predictor.stored.vocabulary.encode_into(&text, &mut draft.ids);
+    predictor.encode(&text, &mut draft.ids);
     scan(&text, &mut draft.marks);
     predictor.score(&draft.ids, &draft.marks, &mut draft.lattice);
     predictor.set_join_margins(&[0.0, margin, -9.0, margin, -9.0, margin], &mut draft.lattice);

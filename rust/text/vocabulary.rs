@@ -16,6 +16,7 @@ pub const RESERVED: usize = 4;
 pub const MAX_CHARACTERS: usize = u16::MAX as usize - RESERVED;
 
 /// The code points that Chinese text is nearly all made of, and that are looked up in an array.
+/// With the map alone, `cut` takes twice as long.
 const COMMON: [std::ops::Range<u32>; 6] =
     [0..0x100, 0x2000..0x2C00, 0x3000..0xA000, 0xFE00..0xFE70, 0xFF00..0xFFF0, 0x1F100..0x1FB00];
 const RADICALS: std::ops::Range<u32> = 0x2E80..0x2FE0;
@@ -106,13 +107,12 @@ impl Vocabulary {
         self.id_of_folded(self.fold(code))
     }
 
-    /// Replace `ids` by those of `text`.
+    /// Fill `ids` with those of `text`.
     #[inline]
-    pub fn encode_into(&self, text: &[u32], ids: &mut Vec<u16>) {
-        ids.clear();
+    pub fn encode_into(&self, text: &[u32], ids: &mut [u16]) {
         // Plainly: `self.id(code)` for each, which would load the array's address each time.
         let common = &*self.common;
-        ids.extend(text.iter().map(|&code| self.id_by(common, code)));
+        ids.iter_mut().zip(text).for_each(|(id, &code)| *id = self.id_by(common, code));
     }
 
     pub fn encode(&self, text: &str) -> Vec<u16> {

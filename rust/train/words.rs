@@ -29,7 +29,7 @@ const SEEN_BY_TEACHER: usize = 3;
 const MAX_TAG_SETS: usize = 1 << 14;
 
 /// An occurrence of a word: the jackknife's part that it is in, and its label.
-struct Occurrence {
+struct WordUse {
     part: u8,
     label: u16,
 }
@@ -37,7 +37,7 @@ struct Occurrence {
 /// A distinct word of the corpus.
 struct CorpusWord<'a> {
     folded: Vec<u32>,
-    uses: Vec<Occurrence>,
+    uses: Vec<WordUse>,
     /// Only if it has one of its own.
     row: Option<u16>,
     in_gold: bool,
@@ -187,7 +187,7 @@ impl<'a> Builder<'a> {
                     });
                     self.words.len() - 1
                 });
-                self.words[number].uses.push(Occurrence { part, label });
+                self.words[number].uses.push(WordUse { part, label });
                 self.tokens.push(number as u32);
             }
         }
