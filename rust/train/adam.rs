@@ -1,6 +1,6 @@
 //! AdamW and its schedule, for training and pretraining.
 
-use crate::kernel::{AdamStep, Kernel};
+use crate::kernel::AdamStep;
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.99;
@@ -29,16 +29,5 @@ pub struct Moments {
 impl Moments {
     pub fn new(len: usize) -> Self {
         Self { mean: vec![0.0; len], square: vec![0.0; len] }
-    }
-
-    /// Move `weights` along `gradient`, and clear the gradient.
-    pub fn ascend(
-        &mut self,
-        kernel: Kernel,
-        step: AdamStep,
-        weights: &mut [f32],
-        gradient: &mut [f32],
-    ) {
-        kernel.adam(step, weights, gradient, &mut self.mean, &mut self.square);
     }
 }

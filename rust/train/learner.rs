@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::adam::{self, Moments};
 use super::backprop::{Backward, Rates};
-use super::loss::{Loss, Target};
+use super::loss::{Loss, PathScores, Target};
 use super::settings::{Algorithm, Optimizer, Settings};
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
@@ -79,9 +79,9 @@ impl Learner {
         if settings.algorithm == Algorithm::Logistic {
             network.keep_only_gap_scores();
         }
-        let moments = network.blocks().map(|block| Moments::new(block.len()));
+        let moments = || network.blocks().map(|block| Moments::new(block.len())).collect();
         let adam = match settings.optimizer {
-            Optimizer::Adam => Some((Network::zeros(network.shape.clone())?, moments.collect())),
+            Optimizer::Adam => Some((Network::zeros(network.shape.clone())?, moments())),
             Optimizer::Sgd => None,
         };
         let order = examples.epoch();
@@ -99,7 +99,7 @@ impl Learner {
             epoch: 0,
             updates: 0,
             progress: Progress { total, ..Progress::default() },
-            network: network.clone(),
+            network,
             batch: Batch::default(),
             pass: Pass::default(),
             backward: Backward::default(),
@@ -190,7 +190,10 @@ impl Learner {
                 Some(start) => Target::Probabilities(&batch.probabilities[start..][..scores.len()]),
                 None => Target::Path(&batch.tags[positions.clone()]),
             };
-            let lattice = (&pass.scores[scores.clone()], &network.transitions[..]);
+            let lattice = PathScores {
+                scores: &pass.scores[scores.clone()],
+                transitions: &network.transitions,
+            };
             let by_score = &mut backward.by_score[scores];
             self.loss.gradient(
                 self.settings.algorithm,
@@ -235,7 +238,7 @@ impl Learner {
         for (index, ((weights, gradient), moments)) in blocks.enumerate() {
             let decay = if index == 0 && !frozen.is_empty() { 0.0 } else { settings.weight_decay };
             let step = adam::step(self.updates, total, settings.learning_rate, decay);
-            moments.ascend(*kernel, step, weights, gradient);
+            kernel.adam(step, weights, gradient, &mut moments.mean, &mut moments.square);
         }
     }
 }

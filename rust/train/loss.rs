@@ -11,6 +11,13 @@ pub enum Target<'a> {
     Probabilities(&'a [f32]),
 }
 
+/// A sentence's tag scores, and the network's transition scores.
+#[derive(Clone, Copy)]
+pub struct PathScores<'a> {
+    pub scores: &'a [f32],
+    pub transitions: &'a [f32],
+}
+
 #[derive(Default)]
 pub struct Loss {
     viterbi: Viterbi,
@@ -71,7 +78,7 @@ impl Loss {
         &mut self,
         algorithm: Algorithm,
         target: Target,
-        (scores, transitions): (&[f32], &[f32]),
+        PathScores { scores, transitions }: PathScores,
         by_score: &mut [f32],
         by_transition: &mut [f32],
     ) {

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::backprop::{Backward, Rates};
-use super::loss::{Loss, Target, perceptron};
+use super::loss::{Loss, PathScores, Target, perceptron};
 use super::text::TrainingText;
 use super::*;
 use crate::kernel::Kernel;
@@ -35,7 +35,8 @@ fn the_logistic_gradient_is_each_gaps_error() {
     (scores[E], scores[4 + B]) = (6.0_f32.ln(), 0.5_f32.ln());
     let gold = [S, B, E].map(|tag| tag as u16);
     let target = Target::Path(&gold);
-    Loss::default().gradient(Algorithm::Logistic, target, (&scores, &[]), &mut by_score, &mut []);
+    let lattice = PathScores { scores: &scores, transitions: &[] };
+    Loss::default().gradient(Algorithm::Logistic, target, lattice, &mut by_score, &mut []);
     let mut expected = [0.0; 12];
     (expected[E], expected[4 + B], expected[4 + E], expected[8 + B]) = (0.25, 0.25, -0.5, -0.5);
     assert!(by_score.iter().zip(expected).all(|(found, own)| (found - own).abs() < 1e-6));
@@ -99,7 +100,7 @@ fn every_gradient_matches_finite_differences() {
 
             let (mut backward, mut inputs) = (Backward::default(), inputs());
             backward.reset(48, set.transitions());
-            let lattice = (&pass.scores[..], &network.transitions[..]);
+            let lattice = PathScores { scores: &pass.scores, transitions: &network.transitions };
             Loss::default().gradient(
                 algorithm,
                 Target::Path(&gold),

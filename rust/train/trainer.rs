@@ -6,6 +6,7 @@ use super::learner::{Learner, Progress};
 use super::settings::{Algorithm, Settings};
 use super::text::TrainingText;
 use super::word_examples::WordExamples;
+use super::words::TaggerData;
 use super::{alphabet, names, sources, weights, words};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Kernel;
@@ -30,15 +31,6 @@ enum Stage {
     Characters,
     Tagger,
     Names,
-}
-
-struct TaggerData {
-    /// The corpus, and then what the teacher has tagged.
-    sentences: Vec<Sentence>,
-    gold: usize,
-    labels: Vec<String>,
-    /// The outside word lists among the lexicon's sources.
-    lists: Vec<usize>,
 }
 
 /// Put the initial model's labels first, and renumber the corpus's to match.
@@ -198,18 +190,11 @@ impl Trainer {
 
     /// Go on to the word tagger. Returns false if there is none left to train.
     pub fn start_tagger(&mut self) -> Result<bool> {
-        let Some(TaggerData { sentences, gold, labels, lists }) = self.tagger_data.take() else {
-            return Ok(false);
-        };
-        let (tagger, examples) = words::prepare(
-            &self.kept,
-            (&sentences, gold),
-            labels.len(),
-            &lists,
-            &self.settings.for_words(),
-        )?;
+        let Some(data) = self.tagger_data.take() else { return Ok(false) };
+        let (tagger, examples) = words::prepare(&self.kept, &data, &self.settings.for_words())?;
         self.start(self.kept.tagger.is_some(), Algorithm::Softmax, &tagger.network, examples)?;
-        (self.kept.tagger, self.kept.labels, self.stage) = (Some(tagger), labels, Stage::Tagger);
+        (self.kept.tagger, self.kept.labels, self.stage) =
+            (Some(tagger), data.labels, Stage::Tagger);
         Ok(true)
     }
 

@@ -96,17 +96,24 @@ struct Builder<'a> {
     sources: Vec<usize>,
 }
 
-/// An untrained tagger for `sentences`, of which the first `gold` are not the teacher's, and its examples. `sources` are the word lists that a new
-/// tagger may read.
+/// What a tagger learns from.
+pub struct TaggerData {
+    /// The first `gold` are the corpus, and the rest are what the teacher has tagged.
+    pub sentences: Vec<Sentence>,
+    pub gold: usize,
+    pub labels: Vec<String>,
+    /// The outside word lists among the lexicon's sources, which a new tagger reads.
+    pub lists: Vec<usize>,
+}
+
+/// An untrained tagger, and its examples.
 pub fn prepare(
     model: &StoredModel,
-    (sentences, gold): (&[Sentence], usize),
-    labels: usize,
-    sources: &[usize],
+    data: &TaggerData,
     settings: &Settings,
 ) -> Result<(StoredTagger, WordExamples)> {
-    let mut builder = Builder::new(model, sentences, labels, sources);
-    builder.collect_words(gold);
+    let mut builder = Builder::new(model, data);
+    builder.collect_words(data.gold);
     builder.give_words_rows();
     let character_rows = builder.give_characters_rows();
     let shape = builder.shape(settings.hidden);
@@ -116,14 +123,10 @@ pub fn prepare(
 }
 
 impl<'a> Builder<'a> {
-    fn new(
-        model: &'a StoredModel,
-        sentences: &'a [Sentence],
-        labels: usize,
-        sources: &[usize],
-    ) -> Self {
+    fn new(model: &'a StoredModel, data: &'a TaggerData) -> Self {
+        let (sentences, labels) = (&data.sentences[..], data.labels.len());
         let (words, tokens, known, rare_rows, tag_sets, characters) = Default::default();
-        let (word_rows, sources) = (RESERVED.into(), sources.to_vec());
+        let (word_rows, sources) = (RESERVED.into(), data.lists.clone());
         let mut own = Self {
             model,
             sentences,
