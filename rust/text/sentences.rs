@@ -55,7 +55,7 @@ fn first_sentence(text: &[u32], quoted: &mut bool) -> usize {
     let mut at = skip_spaces(0);
     while let Some(&code) = text.get(at) {
         let stops = match character(code) {
-            '\u{4E00}'..='\u{9FFF}' => false,
+            _ if is_han(code) => false,
             '"' => {
                 *quoted = !*quoted;
                 false

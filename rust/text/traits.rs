@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::class::{Class, FINANCIAL_DIGITS, FINANCIAL_UNITS, class, narrow};
+use super::class::{Class, FINANCIAL_DIGITS, FINANCIAL_UNITS, class, is_han, narrow};
 use super::code_points::character;
 
 /// Filled as characters are met, so that a first cut does not wait for it. The last never is.
@@ -85,7 +85,7 @@ impl Traits {
             Class::Other if ":·•‧・･．".contains(own) => Self::SYMBOL | Self::NEEDS_RULE,
             Class::Other => Self::SYMBOL,
         };
-        let combines = !matches!(code, 0x4E00..0xA000) && combines(own);
+        let combines = !is_han(code) && combines(own);
         let in_words = || IN_WORDS.contains(character(narrow(code)));
         let flags = [
             (combines, Self::COMBINES | Self::NEEDS_RULE),
