@@ -31,8 +31,7 @@ pub fn address(reader: &Reader, start: usize) -> Option<usize> {
     let is_name = |own: Sixteen| is_in_a_label(own) | own.is(b'.') | own.is(b'+');
     let name = reader.skip_sixteens(start, LOCAL_PART, |at| is_name(reader.sixteen(at)));
     let is_local = |own: Sixteen| is_name(own) | own.is(b'_') | own.is(b'%') | own.is(b'\'');
-    let local_part =
-        reader.skip_sixteens(name, LOCAL_PART - (name - start), |at| is_local(reader.sixteen(at)));
+    let local_part = reader.skip_sixteens(start, LOCAL_PART, |at| is_local(reader.sixteen(at)));
     if reader.ascii(local_part) == b'@'
         && let Some(end) = host(reader, local_part + 1)
     {

@@ -7,10 +7,9 @@ use super::number::number;
 use super::numeral::financial_numeral;
 use super::reader::Reader;
 use super::symbols::{join_runs, open_name_dot, open_sign};
-use super::word::{cut_around, word};
+use super::word::word;
 use crate::kernel::{Mask, Sixteen, after_last, find_first};
 use crate::text::Traits;
-use crate::text::class::is_han;
 
 /// Replace `marks` by those of `text`.
 pub fn scan(text: &[u32], marks: &mut Marks) {
@@ -106,24 +105,25 @@ fn mark_shapes(reader: &mut Reader) {
         |traits: Traits| matches!(traits.kind(), Traits::ASCII_LETTER | Traits::DIGIT);
     loop {
         let gap = find_first(&reader.marks.unsettled, from..len, |gaps| gaps.is(true));
-        if gap == len {
+        if gap >= len {
             return;
         }
-        let (before, own) = (reader.traits(gap.wrapping_sub(1)), reader.traits(gap));
-        let start = if gap > done && is_in_a_run(before) {
+        let (mut start, before) = (gap, reader.traits(gap.wrapping_sub(1)));
+        if gap > done && is_in_a_run(before) {
             let is_other = |traits: Sixteen| !traits.only(Traits::KIND).is(before.kind());
-            after_last(&reader.marks.traits, done..gap, is_other)
-        } else if is_in_a_run(own) || own.has(Traits::NEEDS_RULE) {
-            gap
-        } else {
-            from = gap + 1;
-            continue;
-        };
-        let (end, shape) = token(reader, start);
-        reader.marks.set_shape(start..end, shape);
-        // What a token leaves of a run is looked at too.
-        reader.marks.unsettled[end] |= reader.traits(end - 1).is_alphanumeric();
-        (done, from) = (end, end);
+            start = after_last(&reader.marks.traits, done..gap, is_other);
+        }
+        let mut is_unsettled = true;
+        while is_unsettled
+            && (is_in_a_run(reader.traits(start)) || reader.traits(start).has(Traits::NEEDS_RULE))
+        {
+            let (end, shape) = token(reader, start);
+            reader.marks.set_shape(start..end, shape);
+            // What a token leaves of a run is looked at too.
+            is_unsettled = reader.marks.unsettled[end] | reader.traits(end - 1).is_alphanumeric();
+            (done, start) = (end, end);
+        }
+        from = start + 1;
     }
 }
 
@@ -137,22 +137,10 @@ fn token(reader: &mut Reader, start: usize) -> (usize, Shape) {
     if kind == Traits::DIGIT {
         open_sign(reader, start);
     }
-    if !matches!(kind, Traits::ASCII_LETTER | Traits::DIGIT | Traits::SPACE | Traits::OTHER_LETTER)
-    {
-        return symbol(reader, start);
-    }
-    // Most tokens are a run of one kind, which is joined already, and then a space or a Han
-    // character. They need no recogniser.
-    let end = reader.marks.end_of_kind(start, kind);
-    if kind == Traits::SPACE {
-        return (end, Shape::Space);
-    }
-    if kind != Traits::OTHER_LETTER && nothing_goes_on(reader, end) {
-        if kind == Traits::DIGIT {
-            return (end, Shape::Number);
-        }
-        cut_around(reader, start, end);
-        return (end, Shape::Word);
+    match kind {
+        Traits::SPACE => return (reader.marks.end_of_kind(start, kind), Shape::Space),
+        Traits::HAN | Traits::SYMBOL => return symbol(reader, start),
+        _ => {}
     }
     if reader.ascii(start) != 0
         && let Some(end) = address(reader, start)
@@ -161,19 +149,6 @@ fn token(reader: &mut Reader, start: usize) -> (usize, Shape) {
         return (end, Shape::Address);
     }
     if kind == Traits::DIGIT { number(reader, start) } else { (word(reader, start), Shape::Word) }
-}
-
-/// Whether no shape can take in the character at `at`, which follows a letter or digit.
-#[inline]
-fn nothing_goes_on(reader: &Reader, at: usize) -> bool {
-    match reader.text.get(at) {
-        None | Some(0x20) => true,
-        Some(&code) => {
-            matches!(reader.ascii(at), b'"' | b'(' | b')' | b'=' | b'[' | b']' | b';' | b'?' | b'!')
-                || reader.ascii(at) == b',' && !reader.traits(at + 1).is_digit()
-                || is_han(code)
-        }
-    }
 }
 
 /// As [`token`], for what is no letter, digit or space.

@@ -66,8 +66,7 @@ pub fn word(reader: &mut Reader, start: usize) -> usize {
 
 /// Cut at both ends of a word, but for those that are the model's to decide: one or two letters
 /// can be part of a Chinese word, as in T恤 and 卡拉OK, and a unit can join its number.
-#[inline]
-pub fn cut_around(reader: &mut Reader, start: usize, end: usize) {
+fn cut_around(reader: &mut Reader, start: usize, end: usize) {
     let short = end - start <= 2 && reader.traits(end - 1).is_alphanumeric();
     let may_join = |at: usize| short && reader.text.get(at).is_some_and(|&code| is_han(code));
     let (before, after) = (may_join(start.wrapping_sub(1)), may_join(end));
