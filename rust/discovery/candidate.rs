@@ -61,7 +61,7 @@ impl<'a> Candidate<'a> {
 
     /// Whether the model has met it as a word, and so knows better than a count where it is one.
     fn is_common(self) -> bool {
-        let (predictor, mut ids) = (self.segmenter.predictor(), Vec::new());
+        let (predictor, mut ids) = (self.segmenter.predictor(), Default::default());
         predictor.encode(self.folded(), &mut ids);
         predictor.index().standing(&ids[..self.len]) == Standing::Attested
     }
