@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::judge::Judge;
 use super::spans::Spans;
 use super::tagging::{PERSON, Tags};
-use super::trie::Occurrence;
+use super::trie::UserMatch;
 use super::user_words::Rule;
 use crate::kernel::Ops;
 use crate::lexicon::{LONGEST, Standing};
@@ -82,9 +82,9 @@ impl Compounds {
     }
 
     /// So must some of the `winners` among the user's words.
-    pub fn respect(&mut self, judge: &Judge, winners: &[Occurrence]) {
+    pub fn respect(&mut self, judge: &Judge, winners: &[UserMatch]) {
         self.barriers.resize(judge.piece.text.len() + 1, false);
-        for winner @ &Occurrence { start, end, .. } in winners {
+        for winner @ &UserMatch { start, end, .. } in winners {
             let mut bar = |at: u32| self.barriers[at as usize] = true;
             match judge.rule(winner) {
                 Rule::General | Rule::Never => {}

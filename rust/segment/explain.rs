@@ -6,7 +6,7 @@ use super::losses::{Inquiry, LostEntry};
 use super::pieces::OwnedPiece;
 use super::request::Request;
 use super::stages::{Scratch, Stages};
-use super::trie::Occurrence;
+use super::trie::UserMatch;
 use super::user_words::Rule;
 use crate::rules::Gap;
 
@@ -71,7 +71,7 @@ impl Explanation {
         let first = if search.found.is_empty() { &fine } else { &verdict.cuts };
 
         // The winner that each gap is in or beside. A general dictionary only echoes the model.
-        let mut entries: Vec<Option<&Occurrence>> = vec![None; last.len()];
+        let mut entries: Vec<Option<&UserMatch>> = vec![None; last.len()];
         let judge = stages.judge(piece, search, draft);
         for (judge, winner) in
             judge.iter().flat_map(|judge| verdict.winners.iter().map(move |winner| (judge, winner)))

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::draft::{Draft, Piece};
 use super::tagging::Tags;
-use super::trie::Occurrence;
+use super::trie::UserMatch;
 use super::user_words::{Rule, UserSearch, UserWords};
 use crate::lexicon::{LONGEST, Standing};
 use crate::predict::Predictor;
@@ -55,18 +55,18 @@ pub struct Constraint {
 #[derive(Default)]
 pub struct Verdict {
     /// In no order.
-    pub winners: Vec<Occurrence>,
+    pub winners: Vec<UserMatch>,
     /// The gaps that the winners settle, if the first cut does not agree with all of them.
     pub constraints: Vec<Constraint>,
     /// The winners that may differ from the first cut.
-    changing: Vec<Occurrence>,
+    changing: Vec<UserMatch>,
     /// Per gap, whether the model cut there, and if so where the next token ends.
     pub cuts: Vec<bool>,
     token_ends: Vec<u32>,
     /// Per character, whether a winner has it.
     taken: Vec<bool>,
     /// The entries, in the order in which they are weighed.
-    waiting: Vec<Occurrence>,
+    waiting: Vec<UserMatch>,
 }
 
 pub struct Judge<'a> {
@@ -109,7 +109,7 @@ impl Judge<'_> {
     /// The user's own entries go first, and of those the longer. Among equals it goes by rule or
     /// count, then by whether the model agrees with their ends, and then from the left.
     fn line_up(&self, Verdict { cuts, waiting, .. }: &mut Verdict) {
-        let is_aligned = |entry: &Occurrence| cuts[entry.start as usize] & cuts[entry.end as usize];
+        let is_aligned = |entry: &UserMatch| cuts[entry.start as usize] & cuts[entry.end as usize];
         waiting.clear();
         for equals in self.search.found.chunk_by(|a, b| a.end - a.start == b.end - b.start).rev() {
             // No branch could guess which are aligned, so each is written at both ends of a list.
@@ -156,7 +156,7 @@ impl Judge<'_> {
         }
     }
 
-    fn constrain(&self, winner: &Occurrence, constraints: &mut Vec<Constraint>) {
+    fn constrain(&self, winner: &UserMatch, constraints: &mut Vec<Constraint>) {
         let (span, gaps) = (winner.span(), &self.draft.marks.gaps);
         let inside = span.start + 1..span.end;
         let mut settle = |at: usize, cut: bool| {
@@ -179,7 +179,7 @@ impl Judge<'_> {
     }
 
     #[inline]
-    pub fn rule(&self, entry: &Occurrence) -> &Rule {
+    pub fn rule(&self, entry: &UserMatch) -> &Rule {
         self.words.rule(entry, self.piece.text)
     }
 
@@ -190,7 +190,7 @@ impl Judge<'_> {
 
     /// What would keep the entry from winning, if it had this rule. `cuts` is the first cut.
     #[inline]
-    pub fn objection(&self, entry: &Occurrence, rule: &Rule, cuts: &[bool]) -> Option<Objection> {
+    pub fn objection(&self, entry: &UserMatch, rule: &Rule, cuts: &[bool]) -> Option<Objection> {
         let (span, gaps) = (entry.span(), &self.draft.marks.gaps);
         let aligned = cuts[span.start] & cuts[span.end];
         if *rule == Rule::Never {
@@ -215,7 +215,7 @@ impl Judge<'_> {
 
     /// Whether no name or term of coarse mode may hold the entry, if it had this rule and has won.
     /// One that is short or that the model knows is no news inside a name: 中国 in 中国科学院.
-    pub fn stands_alone(&self, entry: &Occurrence, rule: &Rule) -> bool {
+    pub fn stands_alone(&self, entry: &UserMatch, rule: &Rule) -> bool {
         let span = entry.span();
         match rule {
             Rule::Prefer | Rule::Counted(_) if span.len() > 1 => {
@@ -227,7 +227,7 @@ impl Judge<'_> {
         }
     }
 
-    fn is_a_person(&self, entry: &Occurrence) -> bool {
+    fn is_a_person(&self, entry: &UserMatch) -> bool {
         self.words.tag(entry, self.piece.text).is_some_and(|tag| self.tags.is_of_a_person(tag))
     }
 
@@ -261,7 +261,7 @@ impl Judge<'_> {
     }
 
     /// For an entry with an end inside one of the model's words.
-    fn outweighed(&self, entry: &Occurrence, rule: &Rule, cuts: &[bool]) -> Option<Objection> {
+    fn outweighed(&self, entry: &UserMatch, rule: &Rule, cuts: &[bool]) -> Option<Objection> {
         let span = entry.span();
         if span.len() == 1 && is_han(self.piece.text[span.start]) {
             return Some(Objection::OneCharacter);

@@ -9,7 +9,7 @@ use super::judge::{Judge, Objection};
 use super::request::Request;
 use super::spans::Spans;
 use super::stages::{Scratch, Stages};
-use super::trie::Occurrence;
+use super::trie::UserMatch;
 use super::user_words::{Rule, UserWords, count_to_beat};
 use crate::lexicon::Standing;
 use crate::rules::Gap;
@@ -34,7 +34,7 @@ pub struct Inquiry<'a> {
     stages: &'a Stages,
     judge: Judge<'a>,
     /// By start.
-    winners: Vec<Occurrence>,
+    winners: Vec<UserMatch>,
     first_cut: &'a [bool],
 }
 
@@ -54,7 +54,7 @@ impl<'a> Inquiry<'a> {
     pub fn new(
         stages: &'a Stages,
         judge: Judge<'a>,
-        winners: &[Occurrence],
+        winners: &[UserMatch],
         first_cut: &'a [bool],
     ) -> Self {
         let mut winners = winners.to_vec();
@@ -72,7 +72,7 @@ impl<'a> Inquiry<'a> {
         lost.retain(|entry| !obeys(&draft.tokens, self.judge.rule(entry), entry.span()));
         lost.sort_by_key(|entry| (entry.start, entry.end));
         let mut scratch = Scratch::default();
-        let describe = |entry: &Occurrence| LostEntry {
+        let describe = |entry: &UserMatch| LostEntry {
             span: entry.span(),
             reason: self.reason(entry),
             remedy: self.remedy(entry, &mut scratch),
@@ -81,21 +81,21 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The entries of one Han character, which a search leaves out if it can.
-    fn singles(&self, span: Range<usize>) -> impl Iterator<Item = Occurrence> {
+    fn singles(&self, span: Range<usize>) -> impl Iterator<Item = UserMatch> {
         span.filter_map(|at| self.judge.words.han_single(self.judge.search, at))
     }
 
-    fn is_single(&self, entry: &Occurrence) -> bool {
+    fn is_single(&self, entry: &UserMatch) -> bool {
         self.singles(entry.span()).next() == Some(*entry)
     }
 
-    fn winners_in(&self, span: Range<usize>) -> impl Iterator<Item = &Occurrence> + Clone {
+    fn winners_in(&self, span: Range<usize>) -> impl Iterator<Item = &UserMatch> + Clone {
         let first = self.winners.partition_point(|winner| winner.span().end <= span.start);
         self.winners[first..].iter().take_while(move |winner| winner.span().start < span.end)
     }
 
     /// The winners that overlap the entry.
-    fn rivals(&self, entry: &Occurrence) -> impl Iterator<Item = &Occurrence> + Clone {
+    fn rivals(&self, entry: &UserMatch) -> impl Iterator<Item = &UserMatch> + Clone {
         self.winners_in(entry.span())
             .filter(move |&winner| winner != entry && !self.is_single(winner))
     }
@@ -110,12 +110,12 @@ impl<'a> Inquiry<'a> {
             .collect()
     }
 
-    fn quote_rivals(&self, entry: &Occurrence) -> String {
+    fn quote_rivals(&self, entry: &UserMatch) -> String {
         let each: Vec<_> = self.rivals(entry).map(|rival| self.quote(rival.span())).collect();
         each.join(" and ")
     }
 
-    fn reason(&self, entry: &Occurrence) -> String {
+    fn reason(&self, entry: &UserMatch) -> String {
         let Judge { piece, draft, .. } = self.judge;
         let (rule, span) = (self.judge.rule(entry), entry.span());
         let token = |at: usize| self.quote(draft.tokens.get(draft.tokens.index_at(at)));
@@ -140,7 +140,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The weakest rule that wins among the entry's rivals or, failing that, without them.
-    fn remedy(&self, entry: &Occurrence, scratch: &mut Scratch) -> Option<String> {
+    fn remedy(&self, entry: &UserMatch, scratch: &mut Scratch) -> Option<String> {
         let own = self.judge.rule(entry);
         let counts = [Standing::NoWord, Standing::Listed, Standing::Attested].map(count_to_beat);
         let stronger = counts.map(Rule::Counted).into_iter().chain([Rule::Always]);
@@ -167,7 +167,7 @@ impl<'a> Inquiry<'a> {
     /// Run the stages on the text around the entry, with the winners there and this rule for it.
     fn would_win(
         &self,
-        entry: &Occurrence,
+        entry: &UserMatch,
         rule: &Rule,
         with_rivals: bool,
         scratch: &mut Scratch,
@@ -178,12 +178,12 @@ impl<'a> Inquiry<'a> {
         let end = near.fold(span.end, |end, own| end.max(own.span().end));
         let around = start.saturating_sub(CONTEXT)..text.len().min(end + CONTEXT);
 
-        let is_kept = |winner: &&Occurrence| {
+        let is_kept = |winner: &&UserMatch| {
             with_rivals || winner.end <= entry.start || entry.end <= winner.start
         };
         let others = self.winners_in(around.clone()).filter(is_kept).copied();
         let mut tried = UserWords::default();
-        let mut add = |own: &Occurrence, rule: &Rule| {
+        let mut add = |own: &UserMatch, rule: &Rule| {
             tried
                 .add(&text[own.span()], words.tag(own, text), rule.clone())
                 .expect("it was added before")

@@ -10,7 +10,7 @@ use super::request::{Inner, Request};
 use super::search::{InnerWords, Searched};
 use super::spans::Spans;
 use super::tagging::{Tags, read_lines};
-use super::trie::Occurrence;
+use super::trie::UserMatch;
 use super::user_words::{Rule, UserSearch, UserWords};
 use crate::kernel::Ops;
 use crate::lexicon::LONGEST;
@@ -201,7 +201,7 @@ impl Stages {
         let Some(words) = self.user_words.as_ref().filter(|_| request.tags) else { return };
         let Scratch { draft, search, verdict, .. } = scratch;
         let Spans { starts, ends, tags } = &mut draft.tokens;
-        let mut retag = |index: usize, entry: &Occurrence| {
+        let mut retag = |index: usize, entry: &UserMatch| {
             let Some(tag) = words.tag(entry, text).filter(|_| ends[index] == entry.end) else {
                 return;
             };

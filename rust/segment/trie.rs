@@ -51,13 +51,13 @@ pub struct Trie {
 
 /// A word of the trie in a text.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Occurrence {
+pub struct UserMatch {
     pub start: u32,
     pub end: u32,
     node: u32,
 }
 
-impl Occurrence {
+impl UserMatch {
     #[inline]
     pub fn span(&self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
@@ -177,16 +177,16 @@ impl Trie {
     }
 
     #[inline]
-    pub fn value(&self, found: &Occurrence) -> u32 {
+    pub fn value(&self, found: &UserMatch) -> u32 {
         self.values[(found.node - FIRST_NODE) as usize]
     }
 
     /// The word of one character at `at`.
     #[inline]
-    pub fn single(&self, text: &[u32], at: usize) -> Option<Occurrence> {
+    pub fn single(&self, text: &[u32], at: usize) -> Option<UserMatch> {
         let node =
             self.may_have(ROOT, text[at]).then(|| self.edges[self.slot(ROOT, text[at])].child);
-        node.filter(|&node| node != 0).map(|node| Occurrence {
+        node.filter(|&node| node != 0).map(|node| UserMatch {
             start: at as u32,
             end: at as u32 + 1,
             node,
@@ -215,7 +215,7 @@ impl Trie {
         text: &[u32],
         len: u32,
         walks: &mut Vec<Walk>,
-        found: &mut Vec<Occurrence>,
+        found: &mut Vec<UserMatch>,
     ) {
         let mut alive = 0;
         for first in (0..walks.len()).step_by(64) {
@@ -230,7 +230,7 @@ impl Trie {
                 going_on = going_on * 2 + u64::from(edge.next.has(next));
             }
             for Walk { start, node } in Bits(words).map(|bit| walks[first + bit]) {
-                found.push(Occurrence { start, end: start + len, node });
+                found.push(UserMatch { start, end: start + len, node });
             }
             for bit in Bits(going_on) {
                 let walk = walks[first + bit];

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use super::trie::{Occurrence, Trie, Walk};
+use super::trie::{Trie, UserMatch, Walk};
 use crate::error::{Result, ensure};
 use crate::lexicon::Standing;
 use crate::text::class::{is_han, is_space};
@@ -144,7 +144,7 @@ pub struct UserSearch {
     folded: Vec<u32>,
     walks: Vec<Walk>,
     /// Shortest first.
-    pub found: Vec<Occurrence>,
+    pub found: Vec<UserMatch>,
 }
 
 fn spelling(word: &[u32]) -> u32 {
@@ -202,7 +202,7 @@ impl UserWords {
 
     /// The latest entry that is spelt exactly as in `text`, or else the latest of all.
     #[inline]
-    fn entry(&self, found: &Occurrence, text: &[u32]) -> &UserEntry {
+    fn entry(&self, found: &UserMatch, text: &[u32]) -> &UserEntry {
         let index = self.trie.value(found);
         let latest = &self.entries[index as usize];
         if latest.earlier == index {
@@ -213,7 +213,7 @@ impl UserWords {
     }
 
     #[inline]
-    pub fn rule(&self, found: &Occurrence, text: &[u32]) -> &Rule {
+    pub fn rule(&self, found: &UserMatch, text: &[u32]) -> &Rule {
         match &self.rules[..] {
             [rule] => rule,
             rules => &rules[self.entry(found, text).rule as usize],
@@ -222,13 +222,13 @@ impl UserWords {
 
     /// The tag of an entry that is a word.
     #[inline]
-    pub fn tag(&self, found: &Occurrence, text: &[u32]) -> Option<u16> {
+    pub fn tag(&self, found: &UserMatch, text: &[u32]) -> Option<u16> {
         self.entry(found, text).tag.filter(|_| self.rule(found, text).keeps_whole())
     }
 
     /// The entry for the Han character at `at` of the text that `search` is of.
     #[inline]
-    pub fn han_single(&self, search: &UserSearch, at: usize) -> Option<Occurrence> {
+    pub fn han_single(&self, search: &UserSearch, at: usize) -> Option<UserMatch> {
         is_han(search.folded[at]).then(|| self.trie.single(&search.folded, at))?
     }
 
