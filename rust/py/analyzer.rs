@@ -43,9 +43,14 @@ impl TermSpans {
     ) -> Result<()> {
         maker.analyze(text, purpose, scratch, &mut self.analysis)?;
         let terms = &self.analysis.terms;
-        self.characters.fill_with(terms.len(), |spans| {
-            terms.iter().for_each(|term| spans.add(term.characters()))
-        })
+        let Spans { starts, ends, .. } = &mut self.characters;
+        for positions in [&mut *starts, &mut *ends] {
+            positions.clear();
+            positions.try_reserve(terms.len())?;
+        }
+        starts.extend(terms.iter().map(|term| term.characters().start as u32));
+        ends.extend(terms.iter().map(|term| term.characters().end as u32));
+        Ok(())
     }
 }
 

@@ -60,9 +60,8 @@ pub struct Verdict {
     pub constraints: Vec<Constraint>,
     /// The winners that may differ from the first cut.
     changing: Vec<UserMatch>,
-    /// Per gap, whether the model cut there, and if so where the next token ends.
+    /// Per gap, whether the model cut there.
     pub cuts: Vec<bool>,
-    token_ends: Vec<u32>,
     /// Per character, whether a winner has it.
     taken: Vec<bool>,
     /// The entries, in the order in which they are weighed.
@@ -85,7 +84,7 @@ impl Judge<'_> {
         if self.search.found.is_empty() {
             return;
         }
-        self.read_first_cut(verdict);
+        self.read_first_cut(&mut verdict.cuts);
         self.line_up(verdict);
         self.choose_winners(verdict);
         // A change at one gap may move a path of tags elsewhere, unless each gap is decided by itself.
@@ -95,15 +94,11 @@ impl Judge<'_> {
         held.iter().for_each(|winner| self.constrain(winner, constraints));
     }
 
-    fn read_first_cut(&self, Verdict { cuts, token_ends, .. }: &mut Verdict) {
-        let len = self.piece.text.len();
+    fn read_first_cut(&self, cuts: &mut Vec<bool>) {
         cuts.clear();
-        cuts.resize(len + 1, false);
-        token_ends.resize(token_ends.len().max(len), 0);
+        cuts.resize(self.piece.text.len() + 1, false);
         cuts[0] = true;
-        for token in self.draft.tokens.iter() {
-            (cuts[token.end], token_ends[token.start]) = (true, token.end as u32);
-        }
+        self.draft.tokens.ends.iter().for_each(|&end| cuts[end as usize] = true);
     }
 
     /// The user's own entries go first, and of those the longer. Among equals it goes by rule or
@@ -113,9 +108,10 @@ impl Judge<'_> {
         waiting.clear();
         for equals in self.search.found.chunk_by(|a, b| a.end - a.start == b.end - b.start).rev() {
             // No branch could guess which are aligned, so each is written at both ends of a list.
-            let first = waiting.len();
-            waiting.resize(first + equals.len(), equals[0]);
-            let (mut aligned, mut others) = (first, waiting.len());
+            // That is worth 6% of `cut` on news, with jieba's dictionary.
+            let mut aligned = waiting.len();
+            waiting.resize(aligned + equals.len(), equals[0]);
+            let mut others = waiting.len();
             for entry in equals {
                 (waiting[aligned], waiting[others - 1]) = (*entry, *entry);
                 aligned += usize::from(is_aligned(entry));
@@ -137,7 +133,7 @@ impl Judge<'_> {
     }
 
     fn choose_winners(&self, verdict: &mut Verdict) {
-        let Verdict { winners, changing, cuts, token_ends, taken, waiting, .. } = verdict;
+        let Verdict { winners, changing, cuts, taken, waiting, .. } = verdict;
         taken.clear();
         taken.resize(cuts.len(), false);
         changing.clear();
@@ -147,7 +143,7 @@ impl Judge<'_> {
                 continue;
             }
             let rule = self.rule(entry);
-            let agrees = rule.is_plain() & cuts[span.start] & (token_ends[span.start] == entry.end);
+            let agrees = rule.is_plain() && is_a_token(&span, cuts);
             if agrees || self.objection(entry, rule, cuts).is_none() {
                 taken[span].fill(true);
                 winners.push(*entry);
@@ -194,8 +190,7 @@ impl Judge<'_> {
         let (span, gaps) = (entry.span(), &self.draft.marks.gaps);
         let aligned = cuts[span.start] & cuts[span.end];
         if *rule == Rule::Never {
-            let is_a_token = aligned && !cuts[span.start + 1..span.end].contains(&true);
-            return (!is_a_token).then_some(Objection::Needless);
+            return (!is_a_token(&span, cuts)).then_some(Objection::Needless);
         }
         let is_joined = |&at: &usize| match gaps[at] {
             Gap::Join => {
@@ -283,6 +278,11 @@ impl Judge<'_> {
         let margin = self.join_margin(first) + ends.map(|at| self.join_margin(at)).sum::<f32>();
         (margin >= margin_to_override(span.len(), known)).then_some(Objection::Outweighed(first))
     }
+}
+
+#[inline]
+fn is_a_token(span: &Range<usize>, cuts: &[bool]) -> bool {
+    cuts[span.start] && cuts[span.end] && !cuts[span.start + 1..span.end].contains(&true)
 }
 
 /// The model's token across the gap before `at`, unless it is too long to be a known word.

@@ -19,7 +19,7 @@ use crate::text::{Traits, character};
 
 /// Call `visit` with each part of `token`, in no order. None is the whole token. Returns whether the
 /// token has a Han character.
-#[inline(always)]
+#[inline]
 pub fn each_part(
     text: &[u32],
     marks: &Marks,
@@ -44,7 +44,7 @@ impl Divider<'_> {
     const STEPS: usize = 4;
 
     /// The first gap after character `at` at which some step may divide the token; or its end.
-    #[inline(always)]
+    #[inline]
     fn next_gap(&self, at: usize) -> usize {
         let kind = self.marks.traits()[at].kind();
         let end = self.marks.first_other(kind, at..self.token.end);
@@ -87,7 +87,7 @@ impl Divider<'_> {
     }
 
     /// The first step that divides the token before character `at`; `STEPS` if none does.
-    #[inline(always)]
+    #[inline]
     fn step_that_divides(&self, at: usize) -> usize {
         let (before, own) = (self.marks.traits()[at - 1], self.marks.traits()[at]);
         let [is_accent, is_glued] = [at - 1, at].map(|at| self.marks.gaps[at] == Gap::Glue);
@@ -116,7 +116,7 @@ impl Divider<'_> {
     }
 
     /// Whether the sign at `at` is a point or a comma between digits.
-    #[inline(always)]
+    #[inline]
     fn is_in_a_number(&self, at: usize) -> bool {
         let traits = self.marks.traits();
         ['.', ','].map(u32::from).contains(&narrow(self.text[at]))
@@ -134,7 +134,7 @@ impl Divider<'_> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn is_sign(traits: Traits) -> bool {
     matches!(traits.kind(), Traits::SYMBOL | Traits::SPACE)
 }

@@ -15,32 +15,28 @@ use crate::text::Traits;
 /// A longer token is data rather than words, and may be spread over several pieces.
 const LONGEST_DIVIDED: usize = 2048;
 
-/// A word's start above its end, so that words sort by start, then by end.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Place(u64);
+/// Where a word is. Words sort by start, then by end.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Place {
+    start: u32,
+    end: u32,
+}
 
 impl Place {
-    #[inline(always)]
-    fn new(start: u32, end: u32) -> Self {
-        Self(u64::from(start) << 32 | u64::from(end))
-    }
-
-    #[inline(always)]
+    #[inline]
     fn of(span: Range<usize>) -> Self {
-        Self::new(span.start as u32, span.end as u32)
+        Self { start: span.start as u32, end: span.end as u32 }
     }
 
-    #[inline(always)]
+    #[inline]
     fn span(self) -> Range<usize> {
-        (self.0 >> 32) as usize..self.0 as u32 as usize
+        self.start as usize..self.end as usize
     }
 }
 
 /// Scratch space.
 #[derive(Default)]
 pub struct InnerWords {
-    /// The tokens that may have words inside. It only grows.
-    divisible: Vec<Place>,
     listed: Vec<Listed>,
     found: Vec<Place>,
     /// Per position, where the found words that start there end, and then how many characters before
@@ -68,7 +64,7 @@ struct Listed {
 
 /// Whether a match of the lexicon is a word of the text. Letters and digits are folded into classes,
 /// so only Han words can be told exactly.
-#[inline(always)]
+#[inline]
 fn is_exact(predictor: &Predictor, Draft { marks, ids, .. }: &Draft, word: Range<usize>) -> bool {
     (marks.gaps[word.start].max(marks.gaps[word.end]) < Gap::Join)
         & marks.is_all(Traits::HAN, word.clone())
@@ -126,7 +122,7 @@ impl InnerWords {
         } else {
             self.look_in_tokens(predictor, text, draft);
             let words = joined.iter().filter(|word| word.len() > 1);
-            self.found.extend(words.map(|word| Place::new(word.start, word.end)));
+            self.found.extend(words.map(|word| Place { start: word.start, end: word.end }));
         }
         if let Some(words) = user_words {
             self.add_user_words(inner, words, search, text, draft);
@@ -135,10 +131,8 @@ impl InnerWords {
         if self.found.is_empty() {
             return;
         }
-        if !self.found.is_sorted_by(|a, b| a < b) {
-            self.found.sort();
-            self.found.dedup();
-        }
+        self.found.sort();
+        self.found.dedup();
         if inner == Inner::Anywhere {
             self.drop_covered(text.len(), &mut draft.tokens);
         }
@@ -146,27 +140,15 @@ impl InnerWords {
         std::mem::swap(&mut draft.tokens, &mut self.merged);
     }
 
-    /// Most tokens are one character or two Han characters, and no branch could guess which. So
-    /// each is written down, and overwritten if it is one of those. Returns how many are not.
-    #[inline]
-    fn select_divisible(&mut self, Draft { marks, tokens, .. }: &Draft) -> usize {
-        if self.divisible.len() < tokens.len() {
-            self.divisible.resize(tokens.len(), Place::default());
-        }
-        let (is_han, mut count) = (|at: usize| marks.traits()[at].kind() == Traits::HAN, 0);
-        for token in tokens.iter() {
-            let shortest = 2 + usize::from(is_han(token.start) & is_han(token.end - 1));
-            self.divisible[count] = Place::of(token.clone());
-            count += usize::from((shortest..=LONGEST_DIVIDED).contains(&(token.end - token.start)));
-        }
-        count
-    }
-
     #[inline]
     fn look_in_tokens(&mut self, predictor: &Predictor, text: &[u32], draft: &Draft) {
-        let count = self.select_divisible(draft);
-        let Self { divisible, listed, found, .. } = self;
-        for span in divisible[..count].iter().map(|token| token.span()) {
+        let Self { listed, found, .. } = self;
+        let is_han = |at: usize| draft.marks.traits()[at].kind() == Traits::HAN;
+        let is_divisible = |token: &Range<usize>| {
+            let shortest = 2 + usize::from(is_han(token.start) && is_han(token.end - 1));
+            (shortest..=LONGEST_DIVIDED).contains(&token.len())
+        };
+        for span in draft.tokens.iter().filter(is_divisible) {
             if !each_part(text, &draft.marks, span.clone(), |part| found.push(Place::of(part))) {
                 continue;
             }
@@ -226,34 +208,22 @@ impl InnerWords {
 
     /// Put the tokens and the found words in one order. A word that is a token too comes once.
     fn merge(&mut self, tokens: &Spans) {
-        const PAST: Place = Place(u64::MAX);
         let Self { found, merged, added, .. } = self;
-        let room = tokens.len() + found.len();
         merged.clear();
-        merged.starts.resize(room, 0);
-        merged.ends.resize(room, 0);
-        found.push(PAST);
-        let (mut next_token, mut next_word, mut count) = (0, 0, 0);
-        let token_at = |index: usize| {
-            let span = tokens.starts.get(index).zip(tokens.ends.get(index));
-            span.map_or(PAST, |(&start, &end)| Place::new(start, end))
-        };
-        for (start, end) in merged.starts.iter_mut().zip(&mut merged.ends) {
-            let (token, word) = (token_at(next_token), found[next_word]);
-            let first = token.min(word);
-            if first == PAST {
-                break;
+        let mut rest = tokens.iter().map(Place::of).enumerate().peekable();
+        for &word in &*found {
+            while let Some((index, token)) = rest.next_if(|&(_, token)| token < word) {
+                merged.push(token.span(), tokens.tags.get(index).copied());
             }
-            (*start, *end) = (first.span().start as u32, first.span().end as u32);
-            if !tokens.tags.is_empty() {
-                let around = next_token - usize::from(first.span().start < token.span().start);
-                merged.tags.push(tokens.tags[around]);
-                added.extend((word < token).then_some(count));
+            if rest.peek().is_none_or(|&(_, token)| token != word) {
+                let has_tags = !tokens.tags.is_empty();
+                added.extend(has_tags.then_some(merged.len()));
+                merged.push(
+                    word.span(),
+                    has_tags.then(|| tokens.tags[tokens.index_at(word.span().start)]),
+                );
             }
-            next_token += usize::from(token <= word);
-            next_word += usize::from(word <= token);
-            count += 1;
         }
-        merged.truncate(count);
+        rest.for_each(|(index, token)| merged.push(token.span(), tokens.tags.get(index).copied()));
     }
 }

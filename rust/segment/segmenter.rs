@@ -203,12 +203,7 @@ impl Segmenter {
         if !text.is_empty() {
             let matched = &self.match_patterns_in_code_points(text)?;
             self.stages.run(Piece { text, matched }, request, scratch);
-            match tokens.len() {
-                0 if tokens.ends.capacity() <= LONG_TEXT => {
-                    std::mem::swap(tokens, &mut scratch.draft.tokens)
-                }
-                _ => tokens.append(&scratch.draft.tokens, 0)?,
-            }
+            tokens.append(&scratch.draft.tokens, 0)?;
         }
         Ok(())
     }

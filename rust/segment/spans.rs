@@ -12,20 +12,6 @@ pub struct Spans {
     pub tags: Vec<u16>,
 }
 
-pub struct Filler<'a> {
-    starts: &'a mut [u32],
-    ends: &'a mut [u32],
-    count: usize,
-}
-
-impl Filler<'_> {
-    #[inline(always)]
-    pub fn add(&mut self, span: Range<usize>) {
-        (self.starts[self.count], self.ends[self.count]) = (span.start as u32, span.end as u32);
-        self.count += 1;
-    }
-}
-
 impl Spans {
     #[inline]
     pub fn len(&self) -> usize {
@@ -67,22 +53,6 @@ impl Spans {
         self.tags.extend(tag);
     }
 
-    /// Replace the tokens by the at `most` so many spans that `fill` adds. It is quicker than pushing.
-    #[inline(always)]
-    pub fn fill_with(&mut self, most: usize, fill: impl FnOnce(&mut Filler)) -> Result<()> {
-        self.clear();
-        for positions in [&mut self.starts, &mut self.ends] {
-            positions.try_reserve(most)?;
-            positions.resize(most, 0);
-        }
-        let mut filler =
-            Filler { starts: &mut self.starts[..most], ends: &mut self.ends[..most], count: 0 };
-        fill(&mut filler);
-        let count = filler.count;
-        self.truncate(count);
-        Ok(())
-    }
-
     /// Make the starts those of tokens that tile a text.
     #[inline]
     pub fn tile(&mut self) {
@@ -112,18 +82,14 @@ impl Spans {
     /// As [`Self::retain`], with each token's tag, or 0 if there are none.
     #[inline]
     pub fn retain_tagged(&mut self, mut keep: impl FnMut(Range<usize>, u16) -> bool) {
-        let (len, mut count) = (self.len(), 0);
-        let (starts, ends) = (&mut self.starts[..len], &mut self.ends[..]);
-        let mut tags = self.tags.get_mut(..len);
-        for index in 0..len {
-            // Each is copied down, and overwritten if it is not to be kept: there is no branch.
-            let (start, end, to) = (starts[index], ends[index], count.min(index));
-            (starts[to], ends[to]) = (start, end);
-            let tag = tags.as_mut().map_or(0, |tags| {
-                tags[to] = tags[index];
-                tags[to]
-            });
-            count += usize::from(keep(start as usize..end as usize, tag));
+        let mut count = 0;
+        for index in 0..self.len() {
+            let tag = self.tags.get(index).copied();
+            if keep(self.get(index), tag.unwrap_or(0)) {
+                (self.starts[count], self.ends[count]) = (self.starts[index], self.ends[index]);
+                tag.inspect(|&tag| self.tags[count] = tag);
+                count += 1;
+            }
         }
         self.truncate(count);
     }

@@ -275,11 +275,6 @@ fn drop_symbols(request: Request, Draft { marks, tokens, .. }: &mut Draft) {
     let punctuation = |traits: &Traits| request.drop_punctuation & traits.has(Traits::PUNCTUATION);
     tokens.retain(|token| {
         let own = &traits[token];
-        let suspect = blank(&own[0]) | punctuation(&own[0]);
-        // Nearly every token is settled by its first character, with no branch to mispredict.
-        if suspect & (own.len() > 1) {
-            return !(own.iter().all(blank) || own.iter().all(punctuation));
-        }
-        !suspect
+        !(own.iter().all(blank) || own.iter().all(punctuation))
     });
 }

@@ -104,7 +104,7 @@ impl Tags {
     /// The tag for a word that the name finder has put in no name.
     #[inline]
     pub fn outside_names(&self, tag: u16) -> u16 {
-        std::hint::select_unpredictable(self.is_of_a_name(tag), self.noun.unwrap_or(tag), tag)
+        self.noun.filter(|_| self.is_of_a_name(tag)).unwrap_or(tag)
     }
 
     pub fn of_name(&self, kind: usize) -> Option<u16> {

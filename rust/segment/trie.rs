@@ -3,8 +3,11 @@
 //! The table is far larger than any cache and most steps fail, so a step is taken only once a
 //! small filter allows it: a shared one for a word's first two characters, and after that one in
 //! each edge for the characters that can follow.
+//!
+//! Without the first filter, `cut` with 5,000 user words takes 15 to 30% longer. With 350,000 or more,
+//! it takes 12% longer without the second, and 10% without the prefetches.
 
-use crate::kernel::{Bits, prefer_huge_pages, prefetch};
+use crate::kernel::prefetch;
 
 /// Nodes below this stand for a first character, whose code point they are, and need no edge.
 const FIRST_NODE: u32 = 0x11_0000;
@@ -100,11 +103,8 @@ impl Trie {
             return;
         }
         let slots = slots.max(2 * self.edges.len());
-        let mut larger = Vec::with_capacity(slots);
-        prefer_huge_pages(&mut larger);
-        larger.resize(slots, Edge::default());
         self.filter = vec![0; (slots / 48).next_power_of_two().max(64)];
-        for edge in std::mem::replace(&mut self.edges, larger) {
+        for edge in std::mem::replace(&mut self.edges, vec![Edge::default(); slots]) {
             if edge.child != 0 {
                 self.place(edge);
             }
@@ -168,8 +168,7 @@ impl Trie {
         let mut at = self.home(node, code);
         loop {
             let edge = &self.edges[at];
-            // Plainly: it is this edge, or empty. As one test, it is easier to predict.
-            if ((edge.parent ^ node) | (edge.code ^ code)).min(edge.child) == 0 {
+            if edge.child == 0 || edge.parent == node && edge.code == code {
                 return at;
             }
             at = if at + 1 == self.edges.len() { 0 } else { at + 1 };
@@ -197,13 +196,10 @@ impl Trie {
     /// filter allows. The memory that they need loads while the caller does other work.
     pub fn start(&self, text: &[u32], walks: &mut Vec<Walk>) {
         walks.clear();
-        for first in (0..text.len()).step_by(64) {
-            let pairs = text[first..text.len().min(first + 65)].windows(2).rev();
-            let allowed =
-                pairs.fold(0, |bits, pair| bits * 2 + u64::from(self.may_have(pair[0], pair[1])));
-            for start in Bits(allowed).map(|bit| first + bit) {
-                self.prefetch(text[start], text[start + 1]);
-                walks.push(Walk { start: start as u32, node: text[start] });
+        for (pair, start) in text.windows(2).zip(0..) {
+            if self.may_have(pair[0], pair[1]) {
+                self.prefetch(pair[0], pair[1]);
+                walks.push(Walk { start, node: pair[0] });
             }
         }
     }
@@ -217,33 +213,20 @@ impl Trie {
         walks: &mut Vec<Walk>,
         found: &mut Vec<UserMatch>,
     ) {
-        let mut alive = 0;
-        for first in (0..walks.len()).step_by(64) {
-            let (mut words, mut going_on) = (0, 0);
-            let some = first..walks.len().min(first + 64);
-            for walk in walks[some].iter_mut().rev() {
-                let end = (walk.start + len) as usize;
-                let edge = &self.edges[self.slot(walk.node, text[end - 1])];
-                walk.node = edge.child;
-                let next = text.get(end).map_or(0, |&next| Followers::bit(next));
-                words = words * 2 + u64::from(edge.next.has(Followers::END));
-                going_on = going_on * 2 + u64::from(edge.next.has(next));
+        walks.retain_mut(|Walk { start, node }| {
+            let end = *start + len;
+            let edge = &self.edges[self.slot(*node, text[end as usize - 1])];
+            *node = edge.child;
+            if edge.next.has(Followers::END) {
+                found.push(UserMatch { start: *start, end, node: *node });
             }
-            for Walk { start, node } in Bits(words).map(|bit| walks[first + bit]) {
-                found.push(UserMatch { start, end: start + len, node });
-            }
-            for bit in Bits(going_on) {
-                let walk = walks[first + bit];
-                self.prefetch(walk.node, text[(walk.start + len) as usize]);
-                walks[alive] = walk;
-                alive += 1;
-            }
-        }
-        walks.truncate(alive);
+            let next = text.get(end as usize).filter(|&&next| edge.next.has(Followers::bit(next)));
+            next.inspect(|&&next| self.prefetch(*node, next)).is_some()
+        });
     }
 
     /// Start to load an edge, and the next slot, which it may have been pushed into.
-    #[inline(always)]
+    #[inline]
     fn prefetch(&self, node: u32, code: u32) {
         let home = self.edges.as_ptr().wrapping_add(self.home(node, code));
         prefetch(home);

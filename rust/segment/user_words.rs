@@ -128,7 +128,8 @@ pub struct UserWords {
     /// From each folded word to its latest entry.
     trie: Trie,
     entries: Vec<UserEntry>,
-    /// The rule of each run of entries. Most lists are one run, and then no entry need be read.
+    /// The rule of each run of entries. Most lists are one run, and then no entry need be read,
+    /// which would make `cut` with a general dictionary take a quarter longer.
     rules: Vec<Rule>,
     longest: usize,
     /// Whether some entry is one Han character to prefer. Such an entry never changes a cut and
