@@ -92,6 +92,8 @@ impl<S: Simd> Ops<S> {
         merge: impl Fn(u16, u16) -> u16,
     ) {
         table.room = table.room.checked_sub(entries.len()).expect("the table has room");
+        // The cache misses of a batch overlap, without which the index holds up the start.
+        entries.iter().for_each(|&(hash, _)| table.buckets().prefetch(hash));
         let buckets: &mut [Bucket] = table.slots.as_chunks_mut().0.as_chunks_mut().0;
         for &(hash, value) in entries {
             let mut bucket = scaled(hash, buckets.len());

@@ -195,7 +195,7 @@ impl Scorer {
             [..block.len().next_multiple_of(4) * width]
     }
 
-    /// The rows of each length are added after the next round, and load meanwhile: 5% of `spans` on
+    /// The rows of each length are added after the next round, and load meanwhile: 4% of `spans` on
     /// news. Returns the last length.
     #[inline(always)]
     fn add_matches<S: Simd>(

@@ -32,7 +32,8 @@ pub struct KnownWords {
 fn word_hash(ids: &Padded<u16>, Range { start, end }: Range<usize>) -> u64 {
     /// By length, the bits of four ids that belong to a word.
     const OWN: [u64; 5] = [0, u64::MAX >> 48, u64::MAX >> 32, u64::MAX >> 16, u64::MAX];
-    // Word lengths cannot be predicted, so four ids are always read and the excess is masked off.
+    // Word lengths cannot be predicted, so four ids are always read and the excess is masked off:
+    // 5% of `tag` on news.
     let four = !ids.chunk::<4>(start).iter().rfold(0, |packed, &id| packed << 16 | u64::from(id));
     let packed =
         OWN.get(end - start).map_or_else(|| four ^ hash(&ids[start + 2..end]), |own| four & own);
@@ -123,7 +124,9 @@ impl KnownWords {
         }
         let mut numbers = FingerprintTable::with_capacity(numbered.len());
         let keep_first = |old: u16, new: u16| if old == 0 { new } else { old };
-        with_ops!(kernel, |ops| ops.insert(&mut numbers, &numbered, keep_first));
+        for some in numbered.chunks(128) {
+            with_ops!(kernel, |ops| ops.insert(&mut numbers, some, keep_first));
+        }
         Self { numbers, entries, characters }
     }
 

@@ -91,12 +91,7 @@ impl Vocabulary {
 
     #[inline]
     pub fn id(&self, code: u32) -> u16 {
-        self.id_by(&self.common, code)
-    }
-
-    #[inline(always)]
-    fn id_by(&self, common: &[u16; ARRAY_LEN], code: u32) -> u16 {
-        match common.get(code as usize) {
+        match self.common.get(code as usize) {
             Some(&id) if id != START => id,
             _ => self.rare_id(code),
         }
@@ -110,9 +105,7 @@ impl Vocabulary {
     /// Fill `ids` with those of `text`.
     #[inline]
     pub fn encode_into(&self, text: &[u32], ids: &mut [u16]) {
-        // Plainly: `self.id(code)` for each, which would load the array's address each time.
-        let common = &*self.common;
-        ids.iter_mut().zip(text).for_each(|(id, &code)| *id = self.id_by(common, code));
+        ids.iter_mut().zip(text).for_each(|(id, &code)| *id = self.id(code));
     }
 
     pub fn encode(&self, text: &str) -> Vec<u16> {
