@@ -18,8 +18,7 @@ const BONUS_FOR_A_NAME: f32 = 2.5;
 const PENALTY_FOR_A_COMPOUND: f32 = 2.0;
 /// These stand before a noun, and hardly ever before a name.
 const DETERMINERS: &str = "那这的个位些众";
-/// What mostly follows these starts with a measure word: 例感染.
-const NUMERALS: &str = "0123456789一二两三四五六七八九十百千万几";
+const NUMERALS: &str = "0123456789〇一二两三四五六七八九十百千万几";
 
 /// A string of Han characters, with all of its occurrences.
 #[derive(Clone, Copy)]
@@ -59,11 +58,21 @@ impl<'a> Candidate<'a> {
         self.mean(|start| self.text.readings[start + offset].margin())
     }
 
+    fn standing(self, string: &[u32]) -> Standing {
+        let (predictor, mut ids) = (self.segmenter.predictor(), Default::default());
+        predictor.encode(string, &mut ids);
+        predictor.index().standing(&ids[..string.len()])
+    }
+
     /// Whether the model has met it as a word, and so knows better than a count where it is one.
     fn is_common(self) -> bool {
-        let (predictor, mut ids) = (self.segmenter.predictor(), Default::default());
-        predictor.encode(self.folded(), &mut ids);
-        predictor.index().standing(&ids[..self.len]) == Standing::Attested
+        self.standing(self.folded()) == Standing::Attested
+    }
+
+    /// Whether the occurrence at `start` begins a longer token that is a known word: 毛泽东思想.
+    fn begins_a_known_word(self, start: usize) -> bool {
+        let token = self.text.tokens(start..start + LONGEST_WORD).next().unwrap_or_default();
+        token.len() > self.len && self.standing(&self.text.folded[token]) > Standing::NoWord
     }
 
     /// Whether words end at `offset`, which is 0 or the length. The less that the neighbours there
@@ -97,6 +106,12 @@ impl<'a> Candidate<'a> {
         self.mean(|start| {
             characters.contains(at(start - 1 - usize::from(at(start - 1) == ' '))).into()
         })
+    }
+
+    /// Whether it holds a long number, or mostly follows one and so starts with a measure word.
+    fn goes_with_a_number(self) -> bool {
+        let numerals = self.folded().iter().filter(|&&code| NUMERALS.contains(character(code)));
+        numerals.count() > 2 || self.share_after(NUMERALS) > 0.7
     }
 
     /// In nats, how much more its neighbours are like those of people than those of other words.
@@ -156,7 +171,7 @@ impl<'a> Candidate<'a> {
         let confidence = weakest + if is_person { BONUS_FOR_A_NAME } else { 0.0 };
         let is_word = confidence > 0.0
             && (is_person || !self.is_common())
-            && self.share_after(NUMERALS) < 0.7
+            && !self.goes_with_a_number()
             && self.has_an_end(0)
             && self.has_an_end(self.len)
             && !self.runs_on_from_a_name();
@@ -174,7 +189,7 @@ impl<'a> Candidate<'a> {
         let right = self.count(|start| readings[start].starts() && is_right(start));
         let missed = match is_person {
             // A given name is rightly the end of a full name.
-            true => self.count(|start| !is_right(start)),
+            true => self.count(|start| !is_right(start) && !self.begins_a_known_word(start)),
             // Another word may well be part of a longer one.
             false => self.count(|start| readings[start].starts() && ends(start) && is_cut(start)),
         };

@@ -112,8 +112,7 @@ fn find_longer_words<'a>(prefix: Candidate<'a>, found: &mut Vec<Judged<'a>>) {
 /// The words that need an entry, by how many tokens that puts right and how surely.
 fn choose(mut words: Vec<Judged>) -> Vec<Judged> {
     let is_missed = |Judged { word, judgement }: &Judged| {
-        let share = word.starts.len().div_ceil(10);
-        judgement.missed >= if judgement.is_person { share.min(2) } else { share }
+        judgement.missed * if judgement.is_person { 50 } else { 10 } >= word.starts.len()
     };
     let missed: HashSet<_> =
         words.iter().filter(|own| is_missed(own)).map(|own| own.word.folded()).collect();
