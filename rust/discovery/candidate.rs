@@ -128,13 +128,13 @@ impl<'a> Candidate<'a> {
     fn is_person(self) -> bool {
         let readings = &self.text.readings;
         let vote = |Reading { is_person, name, .. }| {
-            let of_the_finder = name.map_or(0.0, |kind| if kind == PERSON { 0.75 } else { -0.7 });
+            let of_the_finder = name.map_or(0.0, |kind| if kind == PERSON { 0.75 } else { -0.5 });
             0.75 * f32::from(is_person) + of_the_finder
         };
         let votes =
             self.mean(|start| vote(readings[start]).midpoint(vote(readings[start + self.len - 1])));
         let trust = self.starts.len() as f32 / (self.starts.len() + 12) as f32;
-        let needed = if self.is_common() { 1.2 } else { 0.6 };
+        let needed = if self.is_common() { 1.2 } else { 0.55 };
         votes + trust * self.context() - 3.0 * self.share_after(DETERMINERS) > needed
     }
 
