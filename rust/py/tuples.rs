@@ -11,11 +11,16 @@ pub fn number(py: Python, value: u32) -> PyResult<Bound<PyAny>> {
     unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyLong_FromUnsignedLong(value.into())) }
 }
 
+/// # Safety
+/// `empty` is null, or a new reference to a tuple of `N` empty slots.
 #[inline]
-pub fn tuple<'py, const N: usize>(fields: [Bound<'py, PyAny>; N]) -> PyResult<Bound<'py, PyAny>> {
-    // SAFETY: a new tuple or null. It takes over a reference for each of its `N` slots.
+unsafe fn filled<'py, const N: usize>(
+    empty: *mut ffi::PyObject,
+    fields: [Bound<'py, PyAny>; N],
+) -> PyResult<Bound<'py, PyAny>> {
+    // SAFETY: the caller's promise. Each slot takes over a reference.
     unsafe {
-        let tuple = Bound::from_owned_ptr_or_err(fields[0].py(), ffi::PyTuple_New(N as isize))?;
+        let tuple = Bound::from_owned_ptr_or_err(fields[0].py(), empty)?;
         for (field, index) in fields.into_iter().zip(0..) {
             ffi::PyTuple_SET_ITEM(tuple.as_ptr(), index, field.into_ptr());
         }
@@ -23,16 +28,30 @@ pub fn tuple<'py, const N: usize>(fields: [Bound<'py, PyAny>; N]) -> PyResult<Bo
     }
 }
 
+#[inline]
+pub fn tuple<'py, const N: usize>(fields: [Bound<'py, PyAny>; N]) -> PyResult<Bound<'py, PyAny>> {
+    // SAFETY: the call returns such a tuple or null.
+    unsafe { filled(ffi::PyTuple_New(N as isize), fields) }
+}
+
 /// A `Token` of a word and its offsets, or a `TaggedToken` of those and a tag.
 #[inline]
 pub fn token<'py, const N: usize>(fields: [Bound<'py, PyAny>; N]) -> PyResult<Bound<'py, PyAny>> {
     static CLASSES: [PyOnceLock<Py<PyType>>; 2] = [const { PyOnceLock::new() }; _];
     static NEW: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    static IS_OLD: PyOnceLock<bool> = PyOnceLock::new();
     let py = fields[0].py();
     let class = CLASSES[N - 3].import(py, "cwsrs.tokens", ["Token", "TaggedToken"][N - 3])?;
-    // This is what a named tuple's `_make` calls.
-    let new = || py.get_type::<PyTuple>().getattr("__new__").map(Bound::unbind);
-    let token = NEW.get_or_try_init(py, new)?.bind(py).call1((class, tuple(fields)?))?;
+    let token = if *IS_OLD.get_or_init(py, || py.version_info() < (3, 14)) {
+        // Going by way of `__new__` makes `tokenize` 60% slower.
+        // SAFETY: the class is a named tuple, so the call returns one with empty slots or null.
+        // Before Python 3.14 it has no other field to set.
+        unsafe { filled(ffi::PyType_GenericAlloc(class.as_type_ptr(), N as isize), fields)? }
+    } else {
+        // This is what a named tuple's `_make` calls.
+        let new = || py.get_type::<PyTuple>().getattr("__new__").map(Bound::unbind);
+        NEW.get_or_try_init(py, new)?.bind(py).call1((class, tuple(fields)?))?
+    };
     // The collector stops tracking a plain tuple of strings and numbers, but never a named one.
     // Walking them makes `tokenize` 25% to 75% slower where its results are kept.
     // SAFETY: it is live and of a type with the collector's header, and can be in no cycle.
