@@ -55,7 +55,7 @@ def kinds(data: Path) -> dict[str, list[str]]:
         "news": ["".join(line.words) for line in read_corpus(data / "pd1998/199801.txt")],
         "reviews": _lines(modern, "reviews_asap.txt", "comments_cold.txt"),
         "headlines": [line for line in short if len(line) > 10],
-        "chat": _with_emoji(_lines(modern, "chat_lccc.txt"), rng),
+        "chat": _with_emoji(_lines(modern, "subtitles_cped.txt"), rng),
         # Real queries are mostly long, so the start of each makes one more.
         "queries": [*queries, *(line[: rng.randint(2, 6)] for line in short)],
         "logs": _logs(rng, words, queries),

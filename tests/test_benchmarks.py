@@ -12,7 +12,12 @@ from conftest import CORPUS
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs/benchmarks.md").read_text("utf-8")
-SOURCES = ["modern/queries_zhihu", "modern/reviews_asap", "modern/chat_lccc", "raw/tech_javaguide"]
+SOURCES = [
+    "modern/queries_zhihu",
+    "modern/reviews_asap",
+    "modern/subtitles_cped",
+    "raw/tech_javaguide",
+]
 
 
 @pytest.fixture
