@@ -6,219 +6,184 @@ gives the method and the time that it takes.
 
 import argparse
 import gc
-import time
-from functools import cached_property, partial
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from statistics import mean
 from typing import Any
 
+from safetensors import safe_open
+from safetensors.numpy import save
+
+import coarse
 import corpora
-import corrections
 import cwsrs
+import labels
+import lessons
 import measures
 import mining
 import names
 import resources
 import teacher_labels
+from composed import Composer
+from cwsrs._io.writing import write_bytes
 from cwsrs.formats import Sentence
 from cwsrs.training import WordList
-from lexicon import FIELDS, Lists
-from store import remembered
+from labels import Gap, Labelled
+from lexicon import Lists
 from teacher_labels import Scored
 
-# The last lines of People's Daily are for development. Neither the teacher nor the bundled model
-# learns from them.
-HELD_OUT = 1000
 SETTINGS = {
+    "task": "pos",
     "algorithm": "logistic",
+    "hidden": 32,
     "epochs": 12,
     "batch": 2048,
-    "character_dropout": 0.02,
-    "lexicon_dropout": 0.02,
+    "character_dropout": 0.05,
+    "lexicon_dropout": 0.05,
 }
-# The corpus of names is small, and the only one with people's labels on text that is not news.
-NAME_CORPUS_COPIES = 4
+
+
+def _calibrate_names(model: Path) -> None:
+    """Make long names less likely. The composed text has more of them than real text."""
+    with safe_open(model, "numpy") as file:
+        tensors, header = (
+            {name: file.get_tensor(name) for name in file.offset_keys()},
+            file.metadata(),
+        )
+    # By kind of name, the positions inside and at the end.
+    tensors["names.output_bias"].reshape(-1, 4)[1:, :2] -= (0.5, 0.25)
+    write_bytes(model, save(tensors, header))
 
 
 class Recipe:
     """Each stage is computed when it is first needed."""
 
-    def __init__(self, data: Path, work: Path, standard: str = "joined") -> None:
+    def __init__(self, data: Path, work: Path) -> None:
         work.mkdir(parents=True, exist_ok=True)
-        self.data, self.work, self.standard = data, work, standard
-        self.published = corpora.read(data, corpora.PEOPLES_DAILY_PUBLISHED)
-        joined = [names.join_names(sentence) for sentence in self.published]
-        self.corpus, self.held_out = joined[:-HELD_OUT], joined[-HELD_OUT:]
+        self.data, self.work = data, work
+        published = corpora.read(data, corpora.PEOPLES_DAILY_PUBLISHED)
+        joined = list(map(names.join_names, published))
+        self.news, self.held_out_news = joined[: -corpora.HELD_OUT], joined[-corpora.HELD_OUT :]
         self.tags = sorted({tag for sentence in joined for tag in sentence.tags or ()})
+        self.labelled, self.held_out = labels.split(data / corpora.LABELLED)
         self.scores = teacher_labels.Scores(self._teacher, work)
         self.lists = Lists(data, resources.raw_text(data / corpora.RAW, data / corpora.MODERN))
 
     def _teacher(self) -> Any:
         import teacher
 
-        standards = {"published": self.published[:-HELD_OUT], "joined": self.corpus}
-        bio = self.data / corpora.NAMES_TRAIN
-        return teacher.Trained(standards, self.tags, bio, self.data, self.work)
-
-    def _scored(self, folder: str) -> list[Scored]:
-        texts = resources.raw_sentences(self.data / folder)
-        return list(self.scores.of(texts, self.standard))
-
-    @cached_property
-    def modern(self) -> list[Scored]:
-        return self._scored(corpora.MODERN)
-
-    @cached_property
-    def old_text(self) -> str:
-        return "\n".join("".join(sentence.words) for sentence in self.corpus)
-
-    @cached_property
-    def new_words(self) -> set[str]:
-        listed = self.lists.lettered_words() | self.lists.rare_terms(set(self.old_text))
-        return listed | mining.new_words(
-            ((scored, teacher_labels.sentence(scored, self.tags)) for scored in self.modern),
-            self.old_text,
-            set(self.lists.read("cedict_simplified.txt")),
-            self.lists.read("cedict_slang.txt"),
+        epochs = lessons.epochs(
+            lessons.of_peoples_daily(self.news, self.tags),
+            lessons.of_labelled(self.labelled),
+            lessons.of_names(names.read_bio(self.data / corpora.UNER_TRAIN)),
+            lessons.of_names(names.read_bio(self.data / corpora.CMNER_TRAIN)),
         )
+        return teacher.trained(epochs, len(self.tags), self.work)
+
+    def _corrected(self, texts: Sequence[Labelled]) -> list[Scored]:
+        each = zip(self.scores.of([own.text for own in texts]), texts, strict=True)
+        return [part for scored, known in each for part in scored.corrected(known).split()]
 
     @cached_property
-    def labelled(self) -> list[Scored]:
-        """The teacher's sentences, with the new words whole."""
-        scored = self.modern + self._scored(corpora.RAW)
-        return [mining.with_words_joined(sentence, self.new_words) for sentence in scored]
+    def known(self) -> list[Scored]:
+        """The labelled text."""
+        return self._corrected(self.labelled)
 
     @cached_property
-    def tagged(self) -> list[Sentence]:
-        return [teacher_labels.sentence(own, self.tags, self.new_words) for own in self.labelled]
+    def wikipedia(self) -> list[Scored]:
+        """The one text with people's labels for names, other than news."""
+        texts = []
+        for text, found in names.read_bio(self.data / corpora.UNER_TRAIN):
+            edges = {edge for start, end, _ in found for edge in (start, end)}
+            gaps = [Gap.REQUIRED if at + 1 in edges else Gap.OPTIONAL for at in range(len(text))]
+            texts.append(Labelled(text, gaps, found))
+        return self._corrected(texts)
 
     @cached_property
-    def taught(self) -> dict[str, Any]:
-        """The segmenter's training options that use every lever."""
-        verdicts = self.scores.of(self.lists.for_teacher(), self.standard)
-        classes = {scored.text: scored.verdict() for scored in verdicts}
-        classes |= dict.fromkeys(mining.recurring_words(self.tagged), 8)
-        classes |= dict.fromkeys(sorted(self.new_words), 9)
-        return {
-            "lexicon": [*self.lists.for_segmenter, WordList("teacher", classes)],
-            "teacher": [(scored.text, scored.ends.tobytes()) for scored in self.labelled],
-        }
+    def composed(self) -> list[Scored]:
+        common = [
+            w for w, (n, _) in resources.dictionary("jieba").items() if len(w) == 2 and n > 100
+        ]
+        return self._corrected(Composer(self.data, self.labelled, common).texts())
 
-    def train(self, output: Path | None = None, **options: Any) -> cwsrs.Segmenter:
-        corpus = map(names.with_abbreviations, self.corpus)
-        options = SETTINGS | {"folding": resources.folding(), "hidden": 32} | options
-        return cwsrs.train(list(corpus), output, **options).segmenter
+    @cached_property
+    def raw(self) -> list[Scored]:
+        seen: Counter[str] = Counter()
+        texts = (own.text for genre in self.held_out.values() for own in genre)
+        held_out = {sentence for text in texts for sentence in resources.sentences(text)}
+        scored = []
+        for folder in (corpora.MODERN, corpora.RAW):
+            chosen = resources.raw_sentences(self.data / folder, seen)
+            scored += self.scores.of([text for text in chosen if text not in held_out])
+        return scored
 
-    def development(self, segmenter: cwsrs.Segmenter) -> dict[str, float]:
-        """What settings are chosen by: F on each set, and the mean of their straddles."""
-        sets = {"People's Daily": self.held_out}
-        sets |= {name: corpora.read(self.data, path) for name, path in corpora.DEV_SETS.items()}
-        scores = {name: cwsrs.evaluate(gold, segmenter) for name, gold in sets.items()}
-        f = {name: 100 * own.f_word for name, own in scores.items()}
-        straddles = mean(own.straddles for own in scores.values())
-        return f | {"mean": mean(f.values()), "straddles": straddles}
+    @cached_property
+    def alone(self) -> list[Scored]:
+        """Listed words, each by itself."""
+        return list(self.scores.of(self.lists.for_teacher()))
 
-    def corrected(self) -> tuple[list[Sentence], dict[str, corrections.Use]]:
-        """The teacher's sentences with their names and tags corrected, and the recurring names."""
-        brands, interjections = set(self.lists.read("brands.txt")), self.lists.interjections()
-        modern, raw = self.tagged[: len(self.modern)], self.tagged[len(self.modern) :]
-        uses = corrections.names_by_use(self.tagged, brands)
-        # Only in the modern text: elsewhere 苹果 is a fruit.
-        companies = mining.companies([own.words for own in modern], self.old_text, brands)
-        modern_uses = uses | dict.fromkeys(sorted(companies), corrections.COMPANY)
+    def _tagged(self, scored: Sequence[Scored]) -> list[Sentence]:
+        return [teacher_labels.sentence(own, self.tags) for own in scored]
 
-        def correct(sentence: Sentence, uses: dict[str, corrections.Use]) -> Sentence:
-            sentence = corrections.with_usual_names(sentence, uses)
-            sentence = corrections.with_latin_apart(sentence, uses)
-            return names.with_abbreviations(corrections.with_interjections(sentence, interjections))
+    @cached_property
+    def real(self) -> list[Sentence]:
+        """The labelled text and the raw text, as the teacher cuts, tags and brackets them."""
+        return self._tagged(self.known + self.raw)
 
-        sentences = [correct(own, modern_uses) for own in modern]
-        return sentences + [correct(own, uses) for own in raw], modern_uses
+    @cached_property
+    def coarse_words(self) -> WordList:
+        alone, headwords = self._tagged(self.alone), self.lists.headwords
+        labelled = zip(self.known + self.raw + self.alone, self.real + alone, strict=True)
+        # The small network may yet cut a rare word that the teacher leaves whole.
+        whole = {own.words[0]: own.tags[0] for own in alone if len(own.words) == 1}
+        unseen = {word: tag for word, tag in whole.items() if word in headwords}
+        phrases = self.lists.noun_phrases()
+        return coarse.words(labelled, headwords, phrases, self.lists.trusted() | unseen)
 
-    def terms(self, draft: cwsrs.Segmenter) -> list[str]:
-        titles, headwords = set(self.lists.titles()), set(self.lists.headwords())
-        settled = mining.collocations(draft.tag_stream(self.lists.raw_text.split("\n")))
-        settled.update(self.lists.read(*FIELDS))
-        phrases = sorted(settled.union(titles, headwords, self.lists.noun_phrases()))
-        uses = mining.occurrences(self.lists.raw_text, set(phrases), range(2, 7))
-
-        def is_wanted(phrase: str, tagged: list[tuple[str, str]]) -> bool:
-            is_safe = phrase in headwords or mining.is_safe_to_join(tagged, phrase in uses)
-            is_term = phrase in settled or (is_safe and mining.is_term(tagged, phrase in titles))
-            return is_term and not mining.has_abbreviated_place(tagged)
-
-        each = zip(phrases, draft.tag_stream(phrases), strict=True)
-        return [phrase for phrase, tagged in each if is_wanted(phrase, tagged)]
-
-    def names_and_terms(self) -> dict[str, Any]:
-        """The training options of the tagger and the name finder.
-
-        A draft model tags the raw text, for its terms, and a corpus that has names but no words.
-        """
-        plain = [sentence._replace(compounds=()) for sentence in self.corpus]
-        draft = cwsrs.train(
-            plain, task="pos", folding=resources.folding(), **SETTINGS | self.taught | {"epochs": 2}
-        ).segmenter
-        bio = names.read_bio(self.data / corpora.NAMES_TRAIN)
-        bracketed = [own for text, found in bio if (own := names.bracketed(draft.tag(text), found))]
-        sentences, uses = self.corrected()
-        return {
-            "teacher_tagged": sentences + bracketed * NAME_CORPUS_COPIES,
-            "listed_names": self.lists.for_names(uses),
-            "terms": self.terms(draft),
-        }
+    def lexicon(self) -> list[WordList]:
+        recurring = mining.recurring_words(self.real)
+        lists = self.lists.for_cutting({*recurring, *self.coarse_words.classes})
+        listed = {word for own in lists for word in own.classes}
+        classes = {own.text: own.verdict() for own in self.alone if own.text in listed}
+        classes |= dict.fromkeys(recurring, 9)
+        return [*lists, WordList("teacher", classes), self.coarse_words]
 
     def model(self, output: Path) -> None:
-        options = self.taught | self.names_and_terms()
-        self.train(output, task="pos", progress=True, **options)
-        segmenter = cwsrs.Segmenter(output)
-        f_pos = cwsrs.evaluate(self.held_out, segmenter).f_pos or 0
-        _report("development", self.development(segmenter) | {"Fpos": 100 * f_pos})
-        coarse = cwsrs.Segmenter(output, coarse=True)
-        for title, sets, measure in [
-            ("names F", measures.NAME_SETS, partial(measures.names_f, tag=coarse.tag)),
-            ("terms whole", measures.TERM_SETS, partial(measures.terms_whole, cut=coarse.cut)),
-        ]:
-            paths = {name: self.data / path.format(split="dev") for name, path in sets.items()}
-            _report(title, {name: measure(path) for name, path in paths.items()})
+        # The labelled text is small, and its labels are better than the teacher's.
+        taught = self.known * 2 + self.wikipedia + self.composed + self.raw
+        cwsrs.train(
+            list(map(names.with_abbreviations, self.news)),
+            output,
+            lexicon=self.lexicon(),
+            folding=resources.folding(),
+            teacher=[(own.text, own.for_student()) for own in taught],
+            teacher_tagged=self.real + self._tagged(self.wikipedia + self.composed),
+            listed_names=self.lists.for_names(mining.recurring_names(self.real)),
+            progress=True,
+            **SETTINGS,
+        )
+        _calibrate_names(output)
 
-    def levers(self) -> None:
-        """What each lever adds to those before it."""
-        lists = self.lists.for_segmenter
-        for name, options in {
-            "characters": {"corpus_lexicon": False},
-            "corpus": {},
-            "lists": {"lexicon": resources.word_lists()},
-            "recent lists": {"lexicon": lists},
-            "sentences": self.taught | {"lexicon": lists},
-            "words": self.taught,
-        }.items():
-            scores = remembered(
-                self.work, name, lambda o=options: self.development(self.train(**o))
-            )
-            _report(name, scores)
-
-    def open_pku(self) -> None:
-        """The rebuilt PKU set with outside words, raw text and the teacher."""
-
-        def score(seed: int) -> float:
-            trained = cwsrs.train(
-                self.data / corpora.PKU_TRAIN,
-                folding=resources.folding(),
-                hidden=256,
-                seed=seed,
-                progress=True,
-                **SETTINGS | self.taught,
-            )
-            return 100 * cwsrs.evaluate(self.data / corpora.PKU_TEST, trained.segmenter).f_word
-
-        runs = {f"seed {n}": remembered(self.work, f"pku-{n}", partial(score, n)) for n in range(3)}
-        _report("PKU test", runs | {"mean": mean(runs.values())})
-
-
-def _report(title: str, scores: dict[str, float]) -> None:
-    cells = ", ".join(f"{name} {score:.2f}" for name, score in scores.items())
-    print(f"{title}: {cells}", flush=True)
+    def report(self, model: Path) -> None:
+        """Print what settings are chosen by."""
+        fine, joining = (cwsrs.Segmenter(model, coarse=mode) for mode in (False, True))
+        sets = {"People's Daily": self.held_out_news}
+        sets |= {name: corpora.read(self.data, path) for name, path in corpora.DEV_SETS.items()}
+        for name, gold in sets.items():
+            scores = cwsrs.evaluate(gold, fine)
+            f_pos = f", Fpos {100 * scores.f_pos:.2f}" if gold is self.held_out_news else ""
+            print(f"{name}: F {100 * scores.f_word:.2f}, straddles {scores.straddles:.2f}{f_pos}")
+        for genre, texts in self.held_out.items():
+            errors = (f"{measures.errors(texts, own.cut):.1f}" for own in (fine, joining))
+            names_f = measures.labelled_names_f(texts, joining.tag)
+            print(f"{genre}: errors {', coarse '.join(errors)}, names F {names_f:.1f}")
+        for name, path in measures.NAME_SETS.items():
+            names_f = measures.names_f(self.data / path.format(split="dev"), joining.tag)
+            print(f"{name}: names F {names_f:.1f}")
+        for name, path in measures.TERM_SETS.items():
+            whole = measures.terms_whole(self.data / path.format(split="dev"), joining.cut)
+            print(f"{name}: terms whole {whole:.1f}")
 
 
 def main() -> None:
@@ -230,23 +195,12 @@ def main() -> None:
         default=Path(__file__).parents[1] / "python/cwsrs/data/bundled.safetensors",
     )
     parser.add_argument("--work", type=Path, default=Path("build/bundled"))
-    instead = parser.add_mutually_exclusive_group()
-    instead.add_argument("--levers", action="store_true", help="measure the levers instead")
-    instead.add_argument(
-        "--pku", action="store_true", help="train and score the open PKU models instead"
-    )
     args = parser.parse_args()
     # Millions of sentences live to the end, and the collector would walk them again and again.
     gc.disable()
-    began = time.monotonic()
-    recipe = Recipe(args.data, args.work, "published" if args.pku else "joined")
-    if args.levers:
-        recipe.levers()
-    elif args.pku:
-        recipe.open_pku()
-    else:
-        recipe.model(args.output)
-    print(f"took {(time.monotonic() - began) / 60:.1f} minutes")
+    recipe = Recipe(args.data, args.work)
+    recipe.model(args.output)
+    recipe.report(args.output)
 
 
 if __name__ == "__main__":

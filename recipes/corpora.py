@@ -14,7 +14,10 @@ GSD_TRAIN = "ud/zh_gsdsimp-train.derived.conllu"
 GSD_DEV = "ud/zh_gsdsimp-ud-dev.conllu"
 GSD_TEST = "ud/zh_gsdsimp-ud-test.conllu"
 MEDICAL_TRAIN = "domains/medical_train.bmes"
-NAMES_TRAIN = "names/uner_gsdsimp.train.bio"
+UNER_TRAIN = "names/uner_gsdsimp.train.bio"
+CMNER_TRAIN = "names/cmner.train.bio"
+LABELLED = "labelled"
+TODAY = "today"
 RAW = "raw"
 MODERN = "modern"
 
@@ -38,6 +41,8 @@ GOLD_SETS = {
 
 # The People's Daily split: the lines before this one train, and the rest test.
 SPLIT = 17_536
+# The last lines of People's Daily that neither the bundled model nor its teacher learns from.
+HELD_OUT = 1000
 
 
 def read(data: Path, name: str) -> list[Sentence]:

@@ -1,31 +1,28 @@
-"""The word lists that the bundled model stores: for cutting, for names and for terms."""
+"""The word lists that the bundled model stores: for cutting, for coarse mode and for names."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Container, Mapping
 from functools import cached_property
 from pathlib import Path
 
-import mining
 import names
-from corrections import Use
 from cwsrs.training import WordList
-from resources import HAN, dictionary, listed, simplified, word_lists
+from mining import Use, occurrences
+from resources import dictionary, is_han, listed, simplified, word_lists
 
 PLACES = ("places_admin.txt", "thuocl_diming.tsv")
 FIELDS = tuple(
     f"thuocl_{field}.tsv" for field in ("IT", "animal", "caijing", "car", "food", "law", "medical")
 )
+TITLES = ("wikipedia_titles.txt", "wikipedia_titles_4to6.tsv")
+# In cutword's and the recent lists, the class that holds phrases as well as words.
+LOOSE = 1
+JIEBA_NAMES = ("nr", "nrt", "nrfg", "ns", "nt")
 
 
 def of_jieba(*tags: str) -> list[str]:
     return [word for word, (_, tag) in dictionary("jieba").items() if tag in tags]
-
-
-def of_cutword(*tags: str) -> list[str]:
-    """The phrases of cutword's second list that its makers have seen in text."""
-    phrases = dictionary("cutword-union").items()
-    return [simplified(word) for word, (count, tag) in phrases if tag in tags and count]
 
 
 class Lists:
@@ -34,27 +31,33 @@ class Lists:
     def __init__(self, data: Path, raw_text: str) -> None:
         self.data, self.raw_text = data, raw_text
 
-    def read(self, *patterns: str) -> list[str]:
-        return [simplified(word) for word in listed(self.data, *patterns) if len(word) > 1]
+    def read(self, *patterns: str, kinds: tuple[str, ...] | None = None) -> list[str]:
+        entries = listed(self.data, *patterns).items()
+        return [simplified(w) for w, kind in entries if len(w) > 1 and (not kinds or kind in kinds)]
 
     @cached_property
     def uses(self) -> Counter[str]:
-        return mining.occurrences(self.raw_text, set(self.read("*.t*")), range(2, 7))
+        strings = {*self.read("*.t*"), *dictionary("jieba")}
+        return occurrences(self.raw_text, strings, range(2, 7))
 
     def used(self, *patterns: str, times: int = 1) -> list[str]:
         return [word for word in self.read(*patterns) if self.uses[word] >= times]
 
     @cached_property
-    def for_segmenter(self) -> list[WordList]:
+    def word_lists(self) -> list[WordList]:
+        taiwan = listed(self.data, "taiwan_mcbopomofo.tsv").items()
         recent = [
-            self.used("wiktionary_titles.txt", times=2),
-            self.used("wikipedia_titles.txt", "brands.txt", times=2),
-            [word for word in self.read(*FIELDS) if len(word) <= 4],
-            self.read("cedict_simplified.txt"),
+            [
+                *(simplified(word) for word, count in taiwan if len(word) <= 3 and count != "0"),
+                *self.used("wiktionary_titles.txt", "wikipedia_titles.txt", times=2),
+                *self.used("brands.txt", "people_wanxiang.tsv", times=2),
+            ],
+            self.read(*FIELDS, "cedict_simplified.txt"),
             [*self.read("cedict_proper.txt"), *self.used(*PLACES)],
+            self.read("written.tsv"),
         ]
         classes = {word: n for n, words in enumerate(recent, 1) for word in words}
-        classes = {word: n for word, n in classes.items() if len(word) <= 4 and mining.is_han(word)}
+        classes = {word: n for word, n in classes.items() if len(word) <= 4 and is_han(word)}
         # The model sees all letters alike, so pinyin, as in 装bi, would stand for any others.
         older = [
             WordList(own.name, {w: n for w, n in own.classes.items() if not re.search("[a-z]", w)})
@@ -62,66 +65,81 @@ class Lists:
         ]
         return [*older, WordList("recent", classes)]
 
-    def lettered_words(self) -> set[str]:
-        """Words in use that start with a letter, such as A股 and T恤."""
-        words = self.used("cedict_simplified.txt", times=3)
-        words += [word for word, (count, _) in dictionary("cutword-union").items() if count >= 50]
-        return {word for word in words if re.fullmatch(f"[A-Z]{HAN.pattern}", word)}
+    def for_cutting(self, words: Container[str]) -> list[WordList]:
+        """Those lists, without the common loose phrases that are not among these `words`.
 
-    def rare_terms(self, known_characters: Set[str]) -> set[str]:
-        """Short terms with a character that the corpus lacks, so that the list is all there is to
-        go by. Those that are two words (瘢痕组织) are left out."""
-        terms = (word for word in self.read(*FIELDS) if len(word) <= 4 and mining.is_han(word))
-        words = set(self.read("cedict_simplified.txt"))
-        unbroken = (term for term in terms if not (term[:2] in words and term[2:] in words))
-        return {term for term in unbroken if not set(term) <= known_characters}
+        Every match costs time, and these say nothing.
+        """
 
-    def interjections(self) -> set[str]:
-        """cutword's have names among them, so only those with the radical 口 count."""
-        listed = [word for word, (_, tag) in dictionary("cutword").items() if tag == "IJ"]
-        return {*of_jieba("e"), *(word for word in listed if re.fullmatch("[口-囖]+", word))}
+        def pruned(own: WordList) -> WordList:
+            classes = own.classes.items()
+            useful = {w: n for w, n in classes if n != LOOSE or w in words or self.uses[w] < 10}
+            return own._replace(classes=useful)
+
+        jieba, *others = self.word_lists
+        return [jieba, *map(pruned, others)]
+
+    @cached_property
+    def headwords(self) -> set[str]:
+        """What the makers of dictionaries take for one word."""
+        words = {*dictionary("jieba"), *self.read("cedict_simplified.txt", "written.tsv", *FIELDS)}
+        return {word for word in words if 2 <= len(word) <= 6 and is_han(word)}
+
+    @cached_property
+    def titles(self) -> set[str]:
+        """What has an article, and is in use. Many are only redirects from free phrases."""
+        return set(filter(is_han, self.used(*TITLES, "wiktionary_titles.txt")))
+
+    def noun_phrases(self) -> set[str]:
+        """The titles, and looser phrases that may be terms."""
+        phrases = dictionary("cutword-union").items()
+        return self.titles | {simplified(w) for w, (_, tag) in phrases if tag in ("NN", "NR", "JJ")}
 
     def for_teacher(self) -> list[str]:
-        """The listed words of three characters, in which a cut is most often misplaced."""
-        words = {word for words in self.for_segmenter for word in words.classes}
-        words.difference_update(of_jieba("nr", "nrt", "nrfg"))
-        return sorted(word for word in words if len(word) == 3 and mining.is_han(word))
+        """The listed words that the text has too seldom to show how they are cut."""
+        words = {word for own in self.word_lists for word in own.classes if len(word) == 3}
+        words |= self.titles | (
+            self.headwords - {w for w in self.read(*FIELDS) if not self.uses[w]}
+        )
+        words.difference_update(of_jieba("i"))
+        words -= {name for name in of_jieba(*JIEBA_NAMES) if not self.uses[name]}
+        words = {word for word in words if len(word) > 2 and self.uses[word] < 20 and is_han(word)}
+        return sorted(words, key=lambda word: (len(word), word))
+
+    def trusted(self) -> dict[str, str]:
+        """With their tags, the headwords that the teacher is not asked about."""
+        tags = {word: tag[0] for word, (_, tag) in dictionary("jieba").items() if len(word) == 2}
+        words = {word: tag for word, tag in tags.items() if tag in "nvadmrts"}
+        words |= {word: "n" for word in self.read(*FIELDS) if not self.uses[word] and len(word) > 3}
+        words |= {word: "l" for word in of_jieba("i") if len(word) > 3}
+        for name in of_jieba(*JIEBA_NAMES):
+            words.pop(name, None)
+        return {word: tag for word, tag in words.items() if word in self.headwords}
 
     def for_names(self, mined: Mapping[str, Use]) -> dict[str, int]:
         """Each phrase's class: the last of these lists that has it, and the teacher's view."""
-
+        cutword = dictionary("cutword-union").items()
+        works = self.read("wikipedia_typed.tsv", kinds=("BOOK", "GAME", "MOVIE", "MUSIC"))
         lists = [
-            self.used("wikipedia_titles.txt"),
-            of_cutword("NR"),
+            [*self.used("wikipedia_titles.txt"), *of_jieba("nz")],
+            [simplified(word) for word, (count, tag) in cutword if tag == "NR" and count],
             of_jieba("nr"),
             [word for word in self.read("brands.txt") if len(word) > 3 or self.uses[word]],
-            of_jieba("nz"),
+            [word for word in works if len(word) > 2],
             self.read("cedict_proper.txt"),
-            [*of_jieba("nrt", "nrfg"), *self.read("thuocl_lishimingren.tsv")],
-            [*of_jieba("ns"), *self.read(*PLACES)],
-            of_jieba("nt"),
+            [*of_jieba("nrt", "nrfg"), *self.read("wikipedia_name_parts.tsv")],
+            [
+                *self.read("thuocl_lishimingren.tsv", "people_wanxiang.tsv"),
+                *self.read("wikipedia_typed.tsv", kinds=("PER",)),
+            ],
+            [*of_jieba("nt"), *self.read("orgs_fewfc.tsv")],
+            [*of_jieba("ns"), *self.read("thuocl_diming.tsv")],
+            self.read("places_admin.txt"),
+            self.read("written.tsv", kinds=("brands",)),
         ]
         classes = {word: n for n, words in enumerate(lists, 1) for word in words if len(word) > 1}
         for name, use in mined.items():
             if use.share >= 0.2:
-                verdict = 1 + 2 * names.KINDS.index(use.kind) + (use.is_usual or use.share >= 0.5)
+                verdict = 1 + 2 * names.KINDS.index(use.kind) + (use.share >= 0.6)
                 classes[name] = classes.get(name, 0) + verdict * (1 + len(lists))
         return classes
-
-    def titles(self) -> list[str]:
-        """The names of things that have an article, of companies, and of works in the raw text."""
-        listed = [*self.read("wikipedia_titles.txt"), *self.used("brands.txt")]
-        works = re.findall("《([^《》\n]{3,8})》", self.raw_text)
-        return [name for name in listed + works if len(name) > 2]
-
-    def headwords(self) -> list[str]:
-        """What the makers of dictionaries take for one word."""
-        return [
-            *self.read("cedict_simplified.txt"),
-            *self.used("wiktionary_titles.txt"),
-            *of_jieba("n", "nz", "vn", "l", "j", "b", "an"),
-        ]
-
-    def noun_phrases(self) -> list[str]:
-        """Looser phrases that may be terms."""
-        return [*self.read("wikipedia_titles.txt"), *of_cutword("NN", "NR", "JJ")]

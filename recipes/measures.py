@@ -1,10 +1,16 @@
-"""Names F and terms whole, for any tagger or segmenter. docs/model-card.md defines them."""
+"""The measures that docs/model-card.md defines, for any tagger or segmenter."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 
-from names import Span, read_bio
+from labels import Gap, Labelled
+from names import KINDS, Span, read_bio
+from resources import HAN, is_han
+
+Cut = Callable[[str], Iterable[str]]
+Tag = Callable[[str], Iterable[tuple[str, str]]]
 
 NAME_SETS = {
     "GSDSimp": "names/uner_gsdsimp.{split}.bio",
@@ -17,22 +23,63 @@ TERM_SETS = {
 }
 
 
-def _names(tagged: Iterable[tuple[str, str]]) -> Iterator[Span]:
-    start = 0
-    for word, tag in tagged:
-        if tag[:2] in ("nr", "ns", "nt"):
-            yield start, start + len(word), tag[:2]
-        start += len(word)
+def _spans(words: Iterable[str]) -> Iterator[tuple[int, int]]:
+    return pairwise(accumulate(map(len, words), initial=0))
 
 
-def names_f(path: Path, tag: Callable[[str], Iterable[tuple[str, str]]]) -> float:
-    """F, in percent, over the exact span and kind of people, places and organisations."""
+def _names_f(texts: Iterable[tuple[str, Sequence[Span]]], tag: Tag, kinds: Sequence[str]) -> float:
     right = both = 0
-    for text, gold in read_bio(path):
-        found = set(_names(tag(text)))
-        right += len(found.intersection(gold))
+    for text, spans in texts:
+        words, tags = zip(*tag(text), strict=True)
+        found = {(*span, own[:2]) for span, own in zip(_spans(words), tags, strict=True)}
+        found, gold = ({span for span in own if span[2] in kinds} for own in (found, spans))
+        right += len(found & gold)
         both += len(found) + len(gold)
     return 200 * right / both
+
+
+def names_f(path: Path, tag: Tag) -> float:
+    """F, in percent, over the exact span and kind of people, places and organisations."""
+    return _names_f(read_bio(path), tag, KINDS[:3])
+
+
+def labelled_names_f(texts: Iterable[Labelled], tag: Tag) -> float:
+    """The same over labelled text, which marks other names too."""
+    return _names_f(((own.text, own.brackets) for own in texts), tag, KINDS)
+
+
+def errors(texts: Sequence[Labelled], cut: Cut) -> float:
+    """Required gaps that are not cut and forbidden ones that are, per 1,000 Han characters."""
+    wrong = 0
+    for text, gaps, _ in texts:
+        ends = {end for _, end in _spans(cut(text))}
+        for at, gap in enumerate(gaps[:-1], 1):
+            pair = text[at - 1 : at + 1]
+            if pair.isalnum() and HAN.search(pair):
+                wrong += gap == (Gap.FORBIDDEN if at in ends else Gap.REQUIRED)
+    return 1000 * wrong / sum(len(HAN.findall(own.text)) for own in texts)
+
+
+def whole(texts: Iterable[Labelled], cut: Cut) -> float:
+    """The percentage of bracketed names and terms that are one token."""
+    found: list[bool] = []
+    for text, _, brackets in texts:
+        tokens = set(_spans(cut(text)))
+        found += ((start, end) in tokens for start, end, _ in brackets)
+    return 100 * sum(found) / len(found)
+
+
+def kept(texts: Iterable[Labelled], cut: Cut, by_dictionary: Cut) -> float:
+    """Of a dictionary's words that the labels allow, the percentage with no cut inside."""
+    found: list[bool] = []
+    for text, gaps, _ in texts:
+        ends = {end for _, end in _spans(cut(text))}
+        for start, end in _spans(by_dictionary(text)):
+            fits = Gap.FORBIDDEN not in (gaps[start - 1], gaps[end - 1])
+            is_allowed = fits and Gap.REQUIRED not in gaps[start : end - 1]
+            if is_allowed and end - start > 1 and is_han(text[start:end]):
+                found.append(ends.isdisjoint(range(start + 1, end)))
+    return 100 * sum(found) / len(found)
 
 
 def keyworded(path: Path) -> Iterator[tuple[str, list[str]]]:
@@ -41,7 +88,7 @@ def keyworded(path: Path) -> Iterator[tuple[str, list[str]]]:
         yield document["text"], [word for word in document["keywords"] if word in document["text"]]
 
 
-def terms_whole(path: Path, cut: Callable[[str], Iterable[str]]) -> float:
+def terms_whole(path: Path, cut: Cut) -> float:
     """The percentage of keywords that are one token of their document."""
     whole: list[bool] = []
     for text, keywords in keyworded(path):

@@ -1,7 +1,7 @@
 """The names in the corpora. People's Daily writes a surname and a given name as two words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
 from pathlib import Path
 
@@ -16,6 +16,7 @@ BIO_KINDS = {
     **dict.fromkeys(["PER", "name"], "nr"),
     **dict.fromkeys(["LOC", "address", "scene"], "ns"),
     **dict.fromkeys(["ORG", "company", "government", "organization"], "nt"),
+    "MISC": "nz",
 }
 # Two slips of People's Daily, which occur once each.
 SLIPS = {"na": "n", "vvn": "vn"}
@@ -89,16 +90,13 @@ def with_abbreviations(sentence: Sentence) -> Sentence:
     return sentence._replace(compounds=sorted([*sentence.compounds, *found]))
 
 
-def bracketed(tagged: Sequence[tuple[str, str]], found: Sequence[Span]) -> Sentence | None:
-    """Tagged words with these names and no others, if each name is whole words."""
-    words = [word for word, _ in tagged]
-    index = {end: at for at, end in enumerate(accumulate(map(len, words), initial=0))}
-    if not all(start in index and end in index for start, end, _ in found):
-        return None
-    compounds = [Compound(index[start], index[end], kind) for start, end, kind in found]
-    named = {word for start, end, _ in compounds for word in range(start, end)}
-    tags = ["nz" if tag in KINDS and at not in named else tag for at, (_, tag) in enumerate(tagged)]
-    return Sentence(words, tags, compounds=compounds)
+def labels(length: int, found: Iterable[Span]) -> list[int]:
+    """Each character is outside any name (0), or has one of four positions in one of some kind."""
+    own = [0] * length
+    for start, end, tag in found:
+        for at in range(start, end) if tag in KINDS else ():
+            own[at] = 1 + 4 * KINDS.index(tag) + 2 * (at == start) + (at == end - 1)
+    return own
 
 
 def read_bio(path: Path) -> Iterator[tuple[str, list[Span]]]:

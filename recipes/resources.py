@@ -52,6 +52,10 @@ def narrowing() -> dict[int, str]:
     return _fold_table() | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 
 
+def is_han(text: str) -> bool:
+    return all(map(HAN.match, text))
+
+
 def simplified(text: str) -> str:
     return text.translate(_fold_table())
 
@@ -68,30 +72,33 @@ def dictionary(name: str) -> dict[str, tuple[int, str]]:
 
 
 @cache
-def listed(data: Path, *patterns: str) -> dict[str, float]:
-    """The words of some lists under `words/`, each with its count if it has one."""
+def listed(data: Path, *patterns: str) -> dict[str, str]:
+    """The words of some lists under `words/`, each with its count or kind if it has one."""
     paths = (path for pattern in patterns for path in sorted((data / "words").glob(pattern)))
     lines = (line for path in paths for line in path.read_text("utf-8-sig").splitlines())
     rows = (line.split("\t") for line in lines if line)
-    return {row[0]: float(row[1]) if len(row) > 1 else 0 for row in rows}
+    return {row[0]: row[1] if len(row) > 1 else "" for row in rows}
 
 
-@cache
-def raw_sentences(folder: Path) -> list[str]:
+def sentences(text: str) -> list[str]:
+    return _SENTENCE.findall(text)
+
+
+def raw_sentences(folder: Path, seen: Counter[str]) -> list[str]:
     """Mostly Chinese sentences in a fixed random order, without those that say little new.
 
-    The teacher's time is dear, and laws, manuals and headlines repeat themselves.
+    The teacher's time is dear, and laws, manuals and headlines repeat themselves. `seen` counts
+    the pairs of characters in the sentences that have been chosen.
     """
-    sentences = {
+    distinct = {
         sentence: None
         for path in sorted(folder.glob("*.txt"))
-        for sentence in _SENTENCE.findall(path.read_text("utf-8-sig"))
+        for sentence in sentences(path.read_text("utf-8-sig"))
         if 4 <= len(sentence) <= LONGEST and len(HAN.findall(sentence)) >= 0.6 * len(sentence)
     }
     rng = random.Random(0)
-    seen: Counter[str] = Counter()
     chosen = []
-    for sentence in rng.sample(list(sentences), len(sentences)):
+    for sentence in rng.sample(list(distinct), len(distinct)):
         text = simplified(sentence)
         pairs = [text[at : at + 2] for at in range(len(text) - 1)]
         if sum(seen[pair] < 5 for pair in pairs) >= 0.3 * len(pairs):
@@ -122,7 +129,7 @@ def _has_rare_characters(word: str) -> bool:
 
 @cache
 def word_lists() -> list[WordList]:
-    """jieba's and cutword's words, classed by frequency and by kind of word."""
+    """jieba's words, classed by frequency and by kind of word, and cutword's."""
     kinds = {
         "nr": 1,
         "nrt": 1,
@@ -143,11 +150,7 @@ def word_lists() -> list[WordList]:
     # if they are attested or of rare characters.
     phrases = dictionary("cutword-union").items()
     cutword = {w: 1 for w, (n, _) in phrases if len(w) <= 3 and (n >= 4 or _has_rare_characters(w))}
-    kinds = {"NR": 1, "VV": 2}
-    cutword |= {
-        word: 2 + 3 * kinds.get(kind, 0) + bucket(count, (2, 30))
-        for word, (count, kind) in dictionary("cutword").items()
-    }
+    cutword |= dict.fromkeys(dictionary("cutword"), 2)
     # The network knows little of rare characters, so the list is all that it has to go by.
-    cutword |= dict.fromkeys(filter(_has_rare_characters, cutword), 11)
+    cutword |= dict.fromkeys(filter(_has_rare_characters, cutword), 3)
     return [WordList("jieba", jieba), WordList("cutword", cutword)]

@@ -21,13 +21,13 @@ NAME_TAGS = ("nr", "ns", "nt", "nz")
 NO_FINDER = "cannot find names and terms"
 
 # The corpus has the words of this university, but not the university.
-TEXT = "李明在天津理工大学工作，他们喜欢机器学习。"
-WORDS = ["李明", "在", "天津理工大学", "工作", "，", "他们", "喜欢", "机器学习", "。"]
-ENTITIES = [("李明", 0, 2, "nr"), ("天津理工大学", 3, 9, "nt")]
+TEXT = "李明在南京理工大学工作，他们喜欢机器学习。"
+WORDS = ["李明", "在", "南京理工大学", "工作", "，", "他们", "喜欢", "机器学习", "。"]
+ENTITIES = [("李明", 0, 2, "nr"), ("南京理工大学", 3, 9, "nt")]
 
 PIECES = [
     *sorted({word for sentence in BRACKETED for word in sentence.words}),
-    *["天津理工大学", "上海科技公司", "機器學習", "大學", "·", "AI", "3.5%", "a.com", "𠮷"],
+    *["南京理工大学", "上海科技公司", "機器學習", "大學", "·", "AI", "3.5%", "a.com", "𠮷"],
     *[" ", "\n", "\u3000", "\u0301", "👨‍👩‍👧", "\0"],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=30).map("".join)
@@ -69,8 +69,8 @@ def coarse(model):
 
 def test_names_and_terms_are_one_token_in_coarse_mode_only(fine, coarse):
     assert coarse.cut(TEXT) == WORDS
-    assert {("天津理工大学", "nt"), ("机器学习", "n")} < set(coarse.tag(TEXT))
-    assert "天津理工大学" not in fine.cut(TEXT)
+    assert {("南京理工大学", "nt"), ("机器学习", "n")} < set(coarse.tag(TEXT))
+    assert "南京理工大学" not in fine.cut(TEXT)
     assert fine.entities(TEXT) == coarse.entities(TEXT) == ENTITIES
 
 
@@ -100,7 +100,7 @@ def test_coarse_mode_only_joins_tokens_and_entities_are_its_names(fine, coarse, 
     [
         random_text(PIECES, 20_000),
         random_text([piece for piece in PIECES if piece.isalpha()], 20_000),
-        "天津理工大学" * 5000,
+        "南京理工大学" * 5000,
     ],
     ids=["lines", "no pause", "one name"],
 )
@@ -137,21 +137,21 @@ def test_no_name_is_lost_where_a_long_text_is_divided(coarse):
 
 @pytest.mark.parametrize("blank", [" ", "\n", "\u3000"])
 def test_no_name_or_term_goes_on_across_whitespace(coarse, blank):
-    assert coarse.cut(f"天津理工{blank}大学研究机器{blank}学习").count(blank) == 2
+    assert coarse.cut(f"南京理工{blank}大学研究机器{blank}学习").count(blank) == 2
 
 
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({"user_words": [("天津", None, 10**6)]}, "|天津|"),
-        ({"user_words": [("天津", "nr")]}, "|天津|"),
+        ({"user_words": [("南京", None, 10**6)]}, "|南京|"),
+        ({"user_words": [("南京", "nr")]}, "|南京|"),
         ({"user_words": [UserWord("机器", always=True)]}, "|机器|学习|"),
-        ({"user_words": ["在天津"]}, "|在天津|"),
+        ({"user_words": ["在南京"]}, "|在南京|"),
         ({"user_words": [UserWord("工大", always=True)]}, "|工大|"),
-        ({"user_words": [Split("天津", "理工大学")]}, "天津|理工大学"),
+        ({"user_words": [Split("南京", "理工大学")]}, "南京|理工大学"),
         ({"user_words": [Split("机器", "学习")]}, "机器|学习"),
         ({"user_words": [Split("机器学习")]}, "机器|学习"),
-        ({"user_words": [Split("天津理工大学")]}, "天津|理工"),
+        ({"user_words": [Split("南京理工大学")]}, "南京|理工"),
         ({"patterns": ["大学工作"]}, "|大学工作|"),
         ({"patterns": ["理工"]}, "|理工|"),
     ],
@@ -160,7 +160,7 @@ def test_user_words_splits_and_patterns_still_win(model, options, expected):
     assert expected in "|".join(Segmenter(model, coarse=True, **options).cut(TEXT))
 
 
-@pytest.mark.parametrize("entry", ["天津", ("天津", "ns", 100_000), "大学", "机器"])
+@pytest.mark.parametrize("entry", ["南京", ("南京", "ns", 100_000), "大学", "机器"])
 def test_a_short_entry_breaks_no_name_or_term(model, entry):
     assert Segmenter(model, coarse=True, user_words=[entry]).cut(TEXT) == WORDS
 
@@ -173,12 +173,12 @@ def test_a_title_is_a_name_and_a_short_quoted_phrase_a_term():
 
 
 def test_a_user_words_tag_makes_or_unmakes_a_name(model):
-    segmenter = Segmenter(model, user_words=[("机器学习", "nz"), ("天津理工大学", "school")])
+    segmenter = Segmenter(model, user_words=[("机器学习", "nz"), ("南京理工大学", "school")])
     assert segmenter.entities(TEXT) == [ENTITIES[0], ("机器学习", 16, 20, "nz")]
 
 
 def test_search_mode_gives_the_words_inside_a_name(coarse):
-    assert {"天津理工大学", "天津", "大学", "机器", "学习"} < set(coarse.terms(TEXT, search=True))
+    assert {"南京理工大学", "南京", "大学", "机器", "学习"} < set(coarse.terms(TEXT, search=True))
 
 
 def test_every_call_agrees(coarse):
@@ -201,7 +201,7 @@ def test_every_call_agrees(coarse):
 
 
 def test_words_that_are_already_split_stay_so(coarse):
-    words = ["天津", "理工", "大学"]
+    words = ["南京", "理工", "大学"]
     assert [word for word, _ in coarse.tag(words)] == words
 
 
@@ -388,15 +388,15 @@ def test_no_part_of_an_overlong_token_is_an_entity(coarse, length):
 
 
 def test_a_user_word_with_a_finer_tag_of_a_name_is_an_entity(model):
-    segmenter = Segmenter(model, user_words=[("天津理工大学", "ntu")])
-    assert segmenter.entities(TEXT)[1] == ("天津理工大学", 3, 9, "ntu")
+    segmenter = Segmenter(model, user_words=[("南京理工大学", "ntu")])
+    assert segmenter.entities(TEXT)[1] == ("南京理工大学", 3, 9, "ntu")
 
 
 def test_the_parts_of_a_name_that_the_user_splits_keep_their_tags(model):
-    segmenter = Segmenter(model, coarse=True, user_words=[Split("天津理工大学")])
-    assert ("天津", "ns") in segmenter.tag(TEXT)
+    segmenter = Segmenter(model, coarse=True, user_words=[Split("南京理工大学")])
+    assert ("南京", "ns") in segmenter.tag(TEXT)
 
 
 def test_search_mode_gives_the_words_that_a_name_was_made_of(fine, coarse):
     words = {word for word in fine.terms(TEXT) if len(word) > 1}
-    assert words | {"天津理工大学"} <= set(coarse.terms(TEXT, search=True))
+    assert words | {"南京理工大学"} <= set(coarse.terms(TEXT, search=True))

@@ -1,27 +1,33 @@
 """The parts of the bundled model's recipe that need no BERT."""
 
-from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-import corrections
+import coarse
+import labels
+import lessons
 import measures
 import mining
 import names
 import teacher_labels
 from cwsrs.formats import Compound, Sentence
+from labels import Gap
 from teacher_labels import Scored, Scores
+
+LINE = "⟦雷^军⟧nr 在 ⟦北京^大学⟧nt 学 ⟦机器^学习⟧term"
 
 
 @pytest.fixture(autouse=True)
 def no_fold_table(monkeypatch):
-    for module in (corrections, mining):
+    for module in (coarse, mining):
         monkeypatch.setattr(module, "simplified", str)
 
 
-def scored(text, ends):
-    return Scored(text, np.array(ends, np.uint8), None, None)
+def scored(text, ends, required=None):
+    rows = np.zeros((len(text), lessons.NAME_LABELS), np.uint8)
+    return Scored(text, np.array(ends, np.uint8), np.array(required or ends, np.uint8), rows, rows)
 
 
 class Echo:
@@ -33,7 +39,7 @@ class Echo:
     def score(self, texts):
         self.asked += texts
         digits = np.array([int(digit) for digit in "".join(texts)], np.uint8)
-        return dict.fromkeys(["joined", "tags", "names"], digits)
+        return dict.fromkeys(Scored._fields, digits)
 
 
 def test_scoring_resumes_and_never_gives_one_text_the_scores_of_another(tmp_path, monkeypatch):
@@ -43,37 +49,89 @@ def test_scoring_resumes_and_never_gives_one_text_the_scores_of_another(tmp_path
         (["12", "345", "7", "89"], ["7", "89"]),
     ]:
         teacher = Echo()
-        found = list(Scores(lambda teacher=teacher: teacher, tmp_path).of(texts, "joined"))
+        found = list(Scores(lambda teacher=teacher: teacher, tmp_path).of(texts))
         assert ["".join(map(str, own.ends)) for own in found] == texts
         assert teacher.asked == new
 
 
 def test_a_words_class_tells_where_the_teacher_cuts_it_and_how_surely():
     gaps = [(0, 0), (100, 0), (200, 0), (255, 0), (0, 200), (0, 255), (255, 255)]
-    assert [scored("洗车台", [*own, 255]).verdict() for own in gaps] == [1, 2, 3, 4, 5, 6, 7]
+    assert [scored("洗车台", [*own, 255]).verdict() for own in gaps] == [1, 5, 2, 6, 3, 7, 8]
 
 
-def test_a_new_word_is_one_that_the_teacher_hesitates_over_and_the_old_text_lacks():
-    def recent(word, cut, tags="vv"):
-        return [(scored(word, [cut, 255]), Sentence(list(word), list(tags)))] * 4
+def test_labels_give_the_text_its_gaps_and_its_brackets():
+    assert labels.parse("⟦A^␣^B⟧nz 手机") == ("A B手机", [1, 1, 2, 0, 2], [(0, 3, "nz")])
 
-    sentences = [
-        *recent("官宣", 200),
-        *recent("看懂", 255),
-        *recent("种树", 200),
-        *recent("来着", 200, "vu"),
-        *recent("闹掰", 150),
-        *recent("被曝", 200),
+
+def test_our_own_labelled_text_is_well_formed():
+    (texts,) = labels.read(Path(__file__).parents[1] / "data/labelled").values()
+    assert not set("".join(own.text for own in texts)) & set("⟦⟧^␣")
+    assert all(own.gaps[end - 1] != Gap.FORBIDDEN for own in texts for _, end, _ in own.brackets)
+
+
+def test_an_optional_gap_teaches_nothing_of_our_standard():
+    (lesson,) = lessons.of_labelled([labels.parse("看^完 电影")])
+    assert lesson.ends.tolist() == [lessons.UNKNOWN, 1, 0, 1]
+    assert lesson.required.tolist() == [0, 1, 0, 1]
+
+
+def test_labels_overrule_the_teacher_except_at_optional_gaps():
+    known = labels.parse("看^完 ⟦北京⟧ns ␣ 好")
+    parts = list(scored(known.text, [99] * 6).corrected(known).split())
+    assert [(own.text, own.ends.tolist()) for own in parts] == [
+        ("看完北京", [99, 255, 0, 255]),
+        ("好", [255]),
     ]
-    dictionary = {"官宣", "看懂", "种树", "来着"}
-    found = mining.new_words(sentences, "种树，种树", dictionary, ["破防"])
-    assert found == {"官宣", "闹掰", "破防"}
+    assert teacher_labels.sentence(parts[0], ["n"] * 17).compounds == [Compound(1, 2, "ns")]
 
 
-def test_a_new_word_is_joined_only_where_the_teacher_cuts_at_both_its_ends():
-    for before, after in product((0, 255), repeat=2):
-        joined = mining.with_words_joined(scored("这种草的", [before, 255, after, 255]), {"种草"})
-        assert (2 not in joined.bounds()) == bool(before and after)
+def test_only_required_and_forbidden_gaps_count_as_errors():
+    def errors(words):
+        return measures.errors([labels.parse(LINE)], lambda _: words.split()) * 12 / 1000
+
+    assert errors("雷军 在 北京大学 学 机器 学习") == errors("雷 军 在 北京 大学 学 机器学习") == 0
+    assert errors("雷军在 北 京大学 学 机器学习") == pytest.approx(2)
+
+
+def test_whole_counts_brackets_and_kept_a_dictionarys_words_that_the_labels_allow():
+    texts, words = [labels.parse(LINE)], ["雷军", "在", "北京", "大学", "学", "机器", "学习"]
+    assert measures.whole(texts, lambda _: words) == pytest.approx(100 / 3)
+    listed = ["雷军在", "北京大学", "学", "机器", "学习"]
+    assert measures.kept(texts, lambda _: words, lambda _: listed) == pytest.approx(200 / 3)
+
+
+@pytest.mark.parametrize(
+    ("parts", "tag"),
+    [
+        ("不/d 是/v", "v"),
+        ("送/v 到/v", "v"),
+        ("第一/m 次/q", "m"),
+        ("这/r 位/q", "r"),
+        ("机器/n 学习/v", "n"),
+        ("打/v 电话/n", "v"),
+        ("不/d 好/a", "a"),
+        ("网/n 上/f", "s"),
+    ],
+)
+def test_a_joined_word_has_the_tag_that_its_parts_suggest(parts, tag):
+    words, tags = zip(*(part.split("/") for part in parts.split()), strict=True)
+    assert coarse.joined_tag(words, tags) == tag
+
+
+def test_a_listed_run_is_a_coarse_word_unless_the_teacher_requires_a_boundary_in_it():
+    def run(text, required):
+        sentence = Sentence([text[:2], text[2:]], ["n", "n"])
+        return scored(text, [0, 255, 0, 255], [0, required, 0, 255]), sentence
+
+    runs = [run("机器学习", 9), run("维持稳定", 250), run("桌子腿儿", 9), *[run("固态电池", 9)] * 9]
+    unseen = {"维持稳定": "n", "万夫不当": "l"}
+    found = coarse.words(runs, {"机器学习", "维持稳定"}, set(), unseen)
+    assert set(found.classes) == {"机器学习", "固态电池", "万夫不当"}
+
+
+def test_a_recurring_name_has_its_usual_kind_and_the_share_of_its_uses():
+    sentences = [Sentence(["苹果", "好"], [tag, "a"]) for tag in ("nt", "nt", "nz", "n")]
+    assert mining.recurring_names(sentences) == {"苹果": ("nt", 0.75)}
 
 
 def test_abbreviations_of_places_and_organisations_become_names():
@@ -92,49 +150,3 @@ def test_a_name_counts_only_with_its_exact_span_and_kind(write):
 def test_terms_whole_counts_only_keywords_that_occur(write):
     gold = write('{"text": "机器学习方法", "keywords": ["机器学习", "方法", "统计"]}\n')
     assert measures.terms_whole(gold, lambda _: ["机器", "学习", "方法"]) == 50
-
-
-def test_a_company_is_a_new_brand_that_stands_before_two_kinds_of_cue():
-    def before_cues(*name):
-        return [[*name, "员工"], ["他", "是", *name, "创始人"]]
-
-    recent = [*before_cues("青禾", "云图"), *before_cues("大众"), *before_cues("名人")]
-    recent += [["名人", "来"]] * 300 + [["霸道", "总裁"]] * 2 + before_cues("这家")
-    brands = {"青禾云图", "云图", "大众", "名人", "霸道"}
-    assert mining.companies(recent, "人民大众", brands) == {"青禾云图"}
-
-
-@pytest.mark.parametrize(
-    ("words", "expected"),
-    [
-        (["青禾", "IPO"], Compound(0, 1, "nt")),
-        (["VS", "青禾"], Compound(1, 2, "nt")),
-        (["TCL", "集团"], Compound(0, 2, "nz")),
-        (["Blue", "Heron"], Compound(0, 2, "nz")),
-        (["波音", "747"], Compound(0, 2, "nz")),
-    ],
-)
-def test_a_latin_word_is_taken_out_of_a_chinese_name(words, expected):
-    sentence = Sentence(words, ["n", "n"], compounds=[Compound(0, 2, "nz")])
-    corrected = corrections.with_latin_apart(sentence, {"青禾": corrections.COMPANY})
-    assert corrected.compounds == [expected]
-
-
-@pytest.mark.parametrize(
-    ("phrase", "unused", "used"),
-    [
-        ("固态/n 电池/n", True, True),
-        ("机器/n 学习/v", False, True),
-        ("安徽/ns 大米/n", False, False),
-        ("VR/nx 游戏/n", False, False),
-        ("课本/n 上/f", False, False),
-    ],
-)
-def test_a_loose_phrase_is_no_term_if_it_hides_a_name_or_may_be_a_clause(phrase, unused, used):
-    tagged = [word.split("/") for word in phrase.split()]
-    assert [mining.is_safe_to_join(tagged, in_use) for in_use in (False, True)] == [unused, used]
-
-
-def test_a_place_of_one_character_is_told_from_other_abbreviations():
-    assert mining.has_abbreviated_place([("进", "v"), ("京", "j")])
-    assert not mining.has_abbreviated_place([("环保", "j"), ("产业", "n")])

@@ -18,8 +18,8 @@ from conftest import FIXTURES, output_of
 from cwsrs.formats import Sentence
 
 CASES = [
-    json.loads(line)
-    for name in ("cases", "characters")
+    (case := json.loads(line)) | {"id": f"{name}/{case['id']}"}
+    for name in ("cases", "characters", "model", "today")
     for line in (FIXTURES / f"{name}.jsonl").read_text("utf-8").splitlines()
 ]
 # The cases that the bundled model gets wrong. Any other that fails is a regression.
@@ -35,7 +35,8 @@ def segmenter_with_tags(request):
 
 
 def passes(case):
-    segmenter = cwsrs.Segmenter(user_words=case["user_words"])
+    segmenter = cwsrs.Segmenter(user_words=case["user_words"], coarse=case.get("coarse", False))
+    names = [[name.word, name.tag] for name in segmenter.entities(case["text"])]
     text, words = case["text"], segmenter.cut(case["text"])
     ends, tags = set(accumulate(map(len, words))), dict(segmenter.tag(text))
     return (
@@ -43,6 +44,8 @@ def passes(case):
         and all(word in words for word in case["whole"])
         and all(text.index(c.replace("|", "")) + c.index("|") in ends for c in case["cut"])
         and all(tags.get(word) == tag for word, tag in case.get("tags", {}).items())
+        and all(name in names for name in case.get("entities", ()))
+        and not any(word in case.get("not_entities", ()) for word, _ in names)
     )
 
 
