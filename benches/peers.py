@@ -15,6 +15,8 @@ from timing import each, fastest
 
 sys.path.append(str(Path(__file__).parents[1] / "recipes"))
 import corpora
+import labels
+import measures
 from measures import NAME_SETS, TERM_SETS, names_f, terms_whole
 
 FIGURE = PAGE.parent / "figures/peers.png"
@@ -115,17 +117,33 @@ def _names_and_terms(tools: dict[str, Tool], data: Path, split: str) -> Iterator
     yield table(["Terms whole, %", *TERM_SETS], whole)
 
 
-def _plot(speeds: dict[str, float], f_words: dict[str, list[float]]) -> None:
+def _labelled(tools: dict[str, Tool], texts: list[labels.Labelled]) -> dict[str, list[str | float]]:
+    import rjieba
+
+    def row(tool: Tool) -> list[str | float]:
+        coarse = tool.coarse_cut or tool.cut
+        return [
+            measures.errors(texts, tool.cut),
+            measures.errors(texts, coarse) if tool.coarse_cut else "",
+            measures.whole(texts, coarse),
+            measures.kept(texts, coarse, lambda text: rjieba.cut(text, False)),
+            measures.labelled_names_f(texts, tool.tag) if tool.tag else "",
+        ]
+
+    return {name: row(tool) for name, tool in tools.items()}
+
+
+def _plot(speeds: dict[str, float], errors: dict[str, float]) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(6, 3.6), layout="constrained")
     axes = figure.subplots()
     for name, speed in speeds.items():
-        point = speed, mean(f_words[name])
+        point = speed, errors[name]
         axes.scatter(*point, color="C3" if name == "cwsrs" else "C0")
         axes.annotate(name, point, xytext=(0, 6), textcoords="offset points", ha="center")
     axes.set(xscale="log", xlabel="million characters a second, one thread")
-    axes.set(ylabel="mean F over the six gold sets")
+    axes.set(ylabel="errors per 1,000 characters of today's text")
     axes.margins(0.12)
     axes.grid(alpha=0.3)
     figure.savefig(FIGURE, dpi=100)
@@ -152,15 +170,22 @@ def main() -> None:
     scores = {name: [_score(tool.cut, gold) for gold in golds] for name, tool in tools.items()}
     f_words = {name: [100 * score.f_word for score in row] for name, row in scores.items()}
     straddles = {name: [score.straddles for score in row] for name, row in scores.items()}
+    genres = labels.read(options.data / corpora.TODAY)
+    if options.split == "dev":
+        genres = labels.split(options.data / corpora.LABELLED)[1]
+    today = _labelled(tools, [text for texts in genres.values() for text in texts])
     tables = [
-        table(["Speed", "Million characters a second"], speeds.items()),
+        table(
+            ["Today's text", "Errors", "In coarse mode", "Whole, %", "Kept, %", "Names F"],
+            ([name, *row] for name, row in today.items()),
+        ),
         _with_means("F", sets, f_words),
         _with_means("Straddles per 1,000 words", sets, straddles),
         *_names_and_terms(tools, options.data, options.split),
     ]
     publish("peers", tables, options.write, PAGE.with_name("model-card.md"))
     if options.write:
-        _plot(speeds, f_words)
+        _plot(speeds, {name: float(row[0]) for name, row in today.items()})
 
 
 if __name__ == "__main__":

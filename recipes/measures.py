@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 from labels import Gap, Labelled
@@ -23,15 +22,21 @@ TERM_SETS = {
 }
 
 
-def _spans(words: Iterable[str]) -> Iterator[tuple[int, int]]:
-    return pairwise(accumulate(map(len, words), initial=0))
+def _spans(text: str, words: Iterable[str]) -> Iterator[tuple[int, int]]:
+    """Where the words are. Some tools leave out whitespace."""
+    end = 0
+    for word in words:
+        while text[end : end + 1].isspace() and word[:1].strip():
+            end += 1
+        start, end = end, end + len(word)
+        yield start, end
 
 
 def _names_f(texts: Iterable[tuple[str, Sequence[Span]]], tag: Tag, kinds: Sequence[str]) -> float:
     right = both = 0
     for text, spans in texts:
         words, tags = zip(*tag(text), strict=True)
-        found = {(*span, own[:2]) for span, own in zip(_spans(words), tags, strict=True)}
+        found = {(*span, own[:2]) for span, own in zip(_spans(text, words), tags, strict=True)}
         found, gold = ({span for span in own if span[2] in kinds} for own in (found, spans))
         right += len(found & gold)
         both += len(found) + len(gold)
@@ -52,7 +57,7 @@ def errors(texts: Sequence[Labelled], cut: Cut) -> float:
     """Required gaps that are not cut and forbidden ones that are, per 1,000 Han characters."""
     wrong = 0
     for text, gaps, _ in texts:
-        ends = {end for _, end in _spans(cut(text))}
+        ends = {end for _, end in _spans(text, cut(text))}
         for at, gap in enumerate(gaps[:-1], 1):
             pair = text[at - 1 : at + 1]
             if pair.isalnum() and HAN.search(pair):
@@ -64,7 +69,7 @@ def whole(texts: Iterable[Labelled], cut: Cut) -> float:
     """The percentage of bracketed names and terms that are one token."""
     found: list[bool] = []
     for text, _, brackets in texts:
-        tokens = set(_spans(cut(text)))
+        tokens = set(_spans(text, cut(text)))
         found += ((start, end) in tokens for start, end, _ in brackets)
     return 100 * sum(found) / len(found)
 
@@ -73,8 +78,8 @@ def kept(texts: Iterable[Labelled], cut: Cut, by_dictionary: Cut) -> float:
     """Of a dictionary's words that the labels allow, the percentage with no cut inside."""
     found: list[bool] = []
     for text, gaps, _ in texts:
-        ends = {end for _, end in _spans(cut(text))}
-        for start, end in _spans(by_dictionary(text)):
+        ends = {end for _, end in _spans(text, cut(text))}
+        for start, end in _spans(text, by_dictionary(text)):
             fits = Gap.FORBIDDEN not in (gaps[start - 1], gaps[end - 1])
             is_allowed = fits and Gap.REQUIRED not in gaps[start : end - 1]
             if is_allowed and end - start > 1 and is_han(text[start:end]):

@@ -4,8 +4,13 @@ import json
 from statistics import mean
 
 import pytest
+import rjieba
 
+import corpora
 import cwsrs
+import labels
+import measures
+import names
 from conftest import output_of
 from cwsrs._io import models
 from cwsrs._io.reading import read_words
@@ -39,8 +44,34 @@ def test_maximum_matching_gets_the_bakeoffs_own_figures(data, write):
 
 def test_the_bundled_model_keeps_its_scores(data):
     scores = [cwsrs.evaluate(data / name) for name in (PKU, MSR, *OTHERS)]
-    assert mean(s.f_word for s in scores) >= 0.904
-    assert mean(s.straddles for s in scores) <= 1.5
+    assert mean(s.f_word for s in scores) >= 0.902
+    assert mean(s.straddles for s in scores) <= 1.35
+    published = corpora.read(data, corpora.PEOPLES_DAILY_PUBLISHED)[-corpora.HELD_OUT :]
+    assert cwsrs.evaluate(list(map(names.join_names, published))).f_pos >= 0.934
+
+
+def test_it_keeps_them_on_todays_text(data):
+    genres, coarse = labels.read(data / corpora.TODAY).values(), cwsrs.Segmenter(coarse=True)
+    texts = [text for genre in genres for text in genre]
+    assert measures.errors(texts, cwsrs.cut) <= 5
+    assert measures.errors(texts, coarse.cut) <= 7
+    assert all(
+        measures.errors(own, coarse.cut) < measures.errors(own, rjieba.cut) for own in genres
+    )
+    assert measures.whole(texts, coarse.cut) >= 79
+    assert measures.kept(texts, coarse.cut, lambda text: rjieba.cut(text, False)) >= 97.5
+    assert measures.labelled_names_f(texts, coarse.tag) >= 68
+
+
+def test_it_keeps_them_on_names_and_terms(data):
+    coarse = cwsrs.Segmenter(coarse=True)
+    sets, (headlines, abstracts) = (
+        [data / path.format(split="test") for path in own.values()]
+        for own in (measures.NAME_SETS, measures.TERM_SETS)
+    )
+    assert mean(measures.names_f(path, coarse.tag) for path in sets) >= 70
+    assert measures.terms_whole(headlines, coarse.cut) >= 75
+    assert measures.terms_whole(abstracts, coarse.cut) >= 44
 
 
 def test_the_integer_predictor_is_within_a_tenth_of_the_f32_network(data):

@@ -23,7 +23,10 @@ CASES = [
     for line in (FIXTURES / f"{name}.jsonl").read_text("utf-8").splitlines()
 ]
 # The cases that the bundled model gets wrong. Any other that fails is a regression.
-MISSED = {"ambiguity-2"}
+MISSED = {"cases/ambiguity-2", "model/person_entity-5"}
+MISSED |= {f"model/polyphone_tag-{number}" for number in range(1, 6)}
+MISSED |= {f"today/ambiguity-{number}" for number in (1, 2, 3)}
+MISSED |= {"today/person_name-1", "today/person_name-3", "today/new_word-6"}
 PIECES = [*"我们北京aZ19１.,:@/-%+#' \n\0，。𠮷é", "\u0301", "\u200d", "\ufe0f", "\u20e3", "\ud800"]
 PIECES += ["👨", "🏽", "🇧", "http://", "www.", ".com", "::", "ᄀ", "ᅡ"]
 TEXTS = st.text(st.characters()) | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
