@@ -69,7 +69,12 @@ def test_positions_go_on_from_piece_to_piece():
         ("看#北京#", ["北京"], "a pattern keeps #北京# whole", "mark it always"),
         ("我们学习", ["学"], "one character does not cut 学习", "mark it always"),
         ("这是我的书", ["我的", "的"], "swallow the entry 的", "give it a count of 10000"),
-        ("青禾云图", ["青禾", "青禾云图"], "overlaps the entry 青禾云图", "remove 青禾云图"),
+        (
+            "青禾云图",
+            ["青禾", "青禾云图"],
+            "overlaps the entry 青禾云图",
+            "remove 青禾云图, and give it a count of 1000000",
+        ),
         ("青禾云图仓", ["禾云图仓", "青禾云图"], "overlaps the entry", "give it a count of 1000"),
         ("在天津理工大学", ["天津"], "天津理工大学 holds it", "give it a count of 1000000"),
         ("cafe\u0301", ["cafe"], "a rule keeps", None),

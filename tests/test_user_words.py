@@ -70,9 +70,11 @@ def test_a_general_dictionary_leaves_names_to_the_model_and_yields_to_ones_own_w
     text = "北京的城市，产品和服务"
     assert Segmenter(user_dict=general).entities(text) == [("北京", 0, 2, "ns")]
     assert [name.tag for name in Segmenter(user_dict=own).entities(text)] == ["nr", "ns"]
-    both = Segmenter(user_dict=general, user_words=[("城市", "nz"), "一起"])
+    both = Segmenter(user_dict=general, user_words=[("城市", "nz")])
     assert both.entities(text)[1:] == [("城市", 3, 5, "nz")]
-    assert (both.cut(text)[-1], both.cut("一起来吃")[0]) == ("服务", "一起")
+    assert both.cut(text)[-1] == "服务"
+    assert Segmenter(user_dict=general, user_words=["青禾"]).cut("青禾云图")[0] == "青禾"
+    assert "一起来吃" not in Segmenter(user_dict=general).cut("一起来吃")
     assert both.tag("青禾云图") == [("青禾云图", "brand")]
 
 

@@ -13,8 +13,8 @@ use crate::predict::Predictor;
 use crate::rules::Gap;
 use crate::text::class::is_han;
 
-/// The margin, in nats, past which the model is sure of a cut.
-const SURE: f32 = 4.5;
+/// The margin, in nats, past which the model is sure of a gap: odds of 9 to 1.
+const SURE: f32 = 2.2;
 
 /// An entry overrides the model if the words that it cuts through are joined by less than this
 /// margin, in nats. The longer and the more unusual a string, the less likely it is there by chance.
@@ -37,7 +37,7 @@ pub enum Objection {
     Joined(usize),
     /// It is one Han character of a longer word.
     OneCharacter,
-    /// It would cut the model's word at this gap.
+    /// The model is too sure of this gap.
     Outweighed(usize),
     /// It would swallow this character, which is an entry itself.
     Swallows(usize),
@@ -204,6 +204,11 @@ impl Judge<'_> {
         if !rule.is_plain() {
             return None;
         }
+        if *rule == Rule::General
+            && let Some(at) = self.sure_gap_against(&span)
+        {
+            return Some(Objection::Outweighed(at));
+        }
         let outweighed = if aligned { None } else { self.outweighed(entry, rule, cuts) };
         outweighed.or_else(|| self.swallowed(&span, rule, cuts).map(Objection::Swallows))
     }
@@ -253,6 +258,17 @@ impl Judge<'_> {
         };
         let is_weak = (2..=3).contains(&span.len()) && !rule.beats(Standing::Listed);
         (self.words.has_han_singles && is_weak).then(|| span.clone().find(alone))?
+    }
+
+    /// A gap at which the network is sure that `span` is no word. General dictionaries are full of
+    /// free phrases, such as 小学老师, so they only settle its doubts.
+    fn sure_gap_against(&self, span: &Range<usize>) -> Option<usize> {
+        let mut free = (span.start..=span.end).filter(|&at| self.draft.marks.gaps[at] == Gap::Free);
+        let is_an_end = |at: usize| at == span.start || at == span.end;
+        free.find(|&at| match is_an_end(at) {
+            true => self.join_margin(at) > SURE,
+            false => self.join_margin(at) < -SURE,
+        })
     }
 
     /// For an entry with an end inside one of the model's words.
