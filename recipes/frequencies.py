@@ -2,7 +2,7 @@
 
     python recipes/frequencies.py DATA
 
-`frequencies.tsv` has each word's document frequency and usual tag in `raw/` and `modern/`.
+`frequencies.tsv` has each coarse word's document frequency and usual tag in `raw/` and `modern/`.
 `keyword_weights.tsv` is then learnt by `keyword_weights.py`. Neither holds any running text.
 """
 
@@ -13,15 +13,17 @@ from pathlib import Path
 
 import cwsrs
 import keyword_weights
+from cwsrs._core import folded
 from cwsrs._io import batches
 from cwsrs._io.models import shipped
 
 # The files do not mark their documents, so one is neighbouring lines of about so many characters.
 DOCUMENT = 300
 # A rarer word is left out, and so counts as unknown.
-FEWEST_DOCUMENTS = 2
+FEWEST_DOCUMENTS = 3
 # A verb is a verbal noun if it is tagged as a noun at least this often.
 VERBAL_NOUN = 0.25
+NAMES = ("nr", "ns", "nt", "nz")
 
 
 def documents(data: Path) -> Iterator[str]:
@@ -43,24 +45,31 @@ def usual_tag(tags: Counter[str]) -> str:
 
 
 def usual_tags(texts: list[str]) -> dict[str, str]:
+    """By folded word."""
+    segmenter = cwsrs.Segmenter(coarse=True)
     pairs: Counter[tuple[str, str]] = Counter()
     for chunk in batches.chunks(texts):
-        for tagged in cwsrs.tag_batch(chunk):
+        for tagged in segmenter.tag_batch(chunk):
             pairs.update(tagged)
     tags: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for (word, tag), count in pairs.items():
-        tags[word.lower()][tag] += count
+        tags[folded(word)][tag] += count
     return {word: usual_tag(counts) for word, counts in tags.items()}
 
 
 def table(data: Path) -> str:
     texts = list(documents(data))
     frequencies, tags = cwsrs.Frequencies.count(texts), usual_tags(texts)
-    # The frequencies are of folded words, so a word in any other form drops out here.
+
+    def is_word(word: str) -> bool:
+        """Others, such as amounts and addresses, are known by their characters."""
+        is_name = tags[word] in NAMES and not word.isascii() and word.replace("·", "").isalnum()
+        return len(word) <= 20 and (word.isalpha() or is_name)
+
     rows = (
         f"{word}\t{count}\t{tags[word]}\n"
         for word, count in sorted(frequencies.values.items(), key=lambda item: -item[1])
-        if count >= FEWEST_DOCUMENTS and word in tags and word.isalpha()
+        if count >= FEWEST_DOCUMENTS and word in tags and is_word(word)
     )
     return f"{frequencies.documents}\n" + "".join(rows)
 

@@ -1,65 +1,133 @@
-"""Learn the weights that rank keywords, from the abstracts of `keywords/csl.dev.jsonl`.
+"""Learn the weights that rank keywords, from abstracts and from model-labelled texts.
 
     python recipes/keyword_weights.py DATA
 
-It prints their F under cross-validation. The core makes the candidates and their features, and
-the loss is that of a softmax over each abstract's candidates.
+The abstracts are `keywords/csl.dev.jsonl`. `keyword_labels.tsv` has the keywords of some articles,
+reviews and headlines of `raw/` and `modern/`: each is so many lines from the one with that hash.
+It prints F under cross-validation. The core makes the candidates and their features, and the loss
+is that of a softmax over each text's candidates.
 """
 
 import argparse
 import json
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 
 import cwsrs
-from cwsrs._core import Extractor
+from cwsrs._core import Extractor, counted_words
 from cwsrs._io.models import shipped
 
-Papers = Sequence[dict[str, Any]]
-
+LABELS = Path(__file__).with_name("keyword_labels.tsv")
 # The strength of the L2 penalty.
-PENALTY = 3.0
+PENALTY = 2.5
+# What a model-labelled text counts for, beside an abstract. There are fewer of them.
+LABELLED_WEIGHT = 1.5
 # A smaller weight is not stored.
 SMALLEST = 0.02
+# A word is a sign of the genre if about so many abstracts have it, or would by chance.
+FEWEST_SIGNS = 5
+# Added to each sign, for the terms of a paper that are too rare to be signs.
+LEANING = 0.05
 FOLDS = 4
-# No abstract is short, so these are settings, chosen on `keywords/headlines.dev.jsonl`. In a
-# headline a name is likely to be the point, and neighbouring words seldom make a term.
-SHORT_TEXT = {
-    "ShortPhrase 0": -1.0,
-    "ShortWord Foreign": 1.0,
-    "ShortWord Name": 1.0,
-    "ShortWord Person": 1.0,
-    "ShortWord Unknown": 0.5,
-    "ShortWord Verb": -0.5,
+# Added to what is learnt. F counts a poor keyword as it does a fair one that the labels lack, and
+# so hardly moves with these; a reader does not.
+_OUTSIDE_PAPERS = {
+    # A verb with its subject or object is no term, nor is a frequent word with a chance neighbour.
+    "ClassFirst Verb": -3.0,
+    "ClassLast Verb": -3.0,
+    "ClassEnding Verb": -3.0,
+    "ClassEnding Adjective": -3.0,
+    "Loose 0": -0.7,
+    "Loose 1": -0.7,
+    # What is repeated is the topic, and a name in a list is a bystander.
+    "Count 0": 0.4,
+    "Count 1": 0.4,
+    "Listed 1": -1.0,
+    "Outnumbered 1": -0.4,
+    # Nor should a keyword be part of a longer term.
+    "Bound 0": -2.0,
+    "Bound 1": -1.5,
 }
-# Part of a longer term makes a poor keyword. Learnt, these weights are near 0; set so, they cost
-# about 0.2 in cross-validation.
-BOUND = {"Bound 0": -2.0, "Bound 1": -1.0}
+SETTINGS = {
+    f"{genre} {name}": more
+    for genre in ("Short", "Prose")
+    for name, more in _OUTSIDE_PAPERS.items()
+}
+# Chosen on `keywords/headlines.dev.jsonl`, and by cross-validation on the abstracts.
+SETTINGS |= {
+    "Short Once 1": -1.0,
+    "Short Characters 2": -0.5,
+    "Short ClassAlone VerbalNoun": -0.5,
+    "Paper Words 1": -0.3,
+}
+
+
+class Example(NamedTuple):
+    kind: str
+    text: str
+    keywords: set[str]
+
+
+def abstracts(data: Path) -> Iterator[Example]:
+    with (data / "keywords/csl.dev.jsonl").open(encoding="utf-8") as lines:
+        for paper in map(json.loads, lines):
+            yield Example("abstracts", paper["text"], set(map(str.lower, paper["keywords"])))
+
+
+def labelled(data: Path) -> Iterator[Example]:
+    @cache
+    def read(name: str) -> tuple[list[str], dict[str, int]]:
+        lines = (data / name).read_text("utf-8-sig").splitlines()
+        return lines, {sha256(line.encode()).hexdigest()[:12]: at for at, line in enumerate(lines)}
+
+    for row in LABELS.read_text("utf-8").splitlines()[1:]:
+        name, digest, count, *keywords = row.split("\t")
+        lines, numbers = read(name)
+        text = "\n".join(lines[numbers[digest] :][: int(count)])
+        kind = "reviews" if "reviews" in name else "articles" if len(text) > 100 else "headlines"
+        yield Example(kind, text, set(map(str.lower, keywords)))
 
 
 def extractor(weights: dict[str, float]) -> Extractor:
-    frequencies = Path(shipped("frequencies.tsv")).read_text("utf-8")
-    plain = Extractor(frequencies, as_table(weights))
-    return plain.with_options(None, (), False, False)
+    return Extractor(Path(shipped("frequencies.tsv")).read_text("utf-8"), as_table(weights))
 
 
 def as_table(weights: dict[str, float]) -> str:
     return "".join(f"{name}\t{weight:.2f}\n" for name, weight in sorted(weights.items()))
 
 
-def learn(papers: Papers) -> dict[str, float]:
-    untrained, engine = extractor({}), cwsrs.Segmenter()._engine
+def academic_signs(examples: Sequence[Example]) -> dict[str, float]:
+    """How much likelier each common word is in an abstract than in any document, as a logarithm."""
+    papers = [text for kind, text, _ in examples if kind == "abstracts"]
+    each = counted_words(cwsrs.Segmenter()._engine, iter(papers), None)
+    counts = Counter(word for words in each for word in set(words))
+    documents, *rows = Path(shipped("frequencies.tsv")).read_text("utf-8").splitlines()
+    signs = {}
+    for word, count, _ in map(str.split, rows):
+        expected = int(count) / int(documents) * len(papers)
+        if counts[word] + expected >= FEWEST_SIGNS:
+            signs[f"Academic {word}"] = math.log((counts[word] + 1) / (expected + 1)) / 2 + LEANING
+    return signs
+
+
+def learn(examples: Sequence[Example]) -> dict[str, float]:
+    signs = academic_signs(examples)
+    untrained, engine = extractor(signs), cwsrs.Segmenter()._engine
     rows, right, counts = [], [], []
-    for paper in papers:
-        candidates = untrained.features(engine, paper["text"], cwsrs.STOP_WORDS)
-        keywords = {keyword.lower() for keyword in paper["keywords"]}
+    for kind, text, keywords in examples:
+        candidates = untrained.features(engine, text, cwsrs.STOP_WORDS)
         if any(phrase.lower() in keywords for phrase, _ in candidates):
-            right += [phrase.lower() in keywords for phrase, _ in candidates]
+            worth = 1 if kind == "abstracts" else LABELLED_WEIGHT
+            right += [worth * (phrase.lower() in keywords) for phrase, _ in candidates]
             counts.append(len(candidates))
             for _, features in candidates:
                 rows.append(row := {})
@@ -70,44 +138,43 @@ def learn(papers: Papers) -> dict[str, float]:
     matrix, chosen = vectorizer.fit_transform(rows), np.array(right, float)
     starts = np.cumsum([0, *counts[:-1]])
 
-    def per_paper(values: Any) -> Any:
+    def per_text(values: Any) -> Any:
         return np.repeat(np.add.reduceat(values, starts), counts)
 
     def loss(weights: Any) -> tuple[float, Any]:
         odds = np.exp(matrix @ weights)
-        probabilities = odds / per_paper(odds)
+        probabilities = odds / per_text(odds)
         value = PENALTY / 2 * weights @ weights - chosen @ np.log(probabilities)
-        return value, PENALTY * weights + matrix.T @ (per_paper(chosen) * probabilities - chosen)
+        return value, PENALTY * weights + matrix.T @ (per_text(chosen) * probabilities - chosen)
 
     start = np.zeros(matrix.shape[1])
     weights = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x
     learnt = {
         name: weight
         for name, weight in zip(vectorizer.feature_names_, weights, strict=True)
-        if abs(weight) >= SMALLEST and name.isprintable() and not name.startswith("Short")
+        if abs(weight) >= SMALLEST and name.isprintable()
     }
-    return learnt | SHORT_TEXT | BOUND
+    return signs | learnt | {name: learnt.get(name, 0) + more for name, more in SETTINGS.items()}
 
 
-def cross_validated_f(papers: Papers, top: int = 5) -> float:
-    hits, total, engine = 0, 0, cwsrs.Segmenter()._engine
+def cross_validated_f(examples: Sequence[Example]) -> dict[str, float]:
+    """By kind of text: of the first three keywords of a headline, and five of any other."""
+    hits: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
+    engine = cwsrs.Segmenter()._engine
     for fold in range(FOLDS):
-        trained = extractor(learn([p for at, p in enumerate(papers) if at % FOLDS != fold]))
-        for paper in papers[fold::FOLDS]:
-            best = trained.extract(engine, paper["text"], top, False, [cwsrs.STOP_WORDS])
-            found = {word.lower() for word, _ in best}
-            wanted = {keyword.lower() for keyword in paper["keywords"]}
-            hits, total = hits + len(found & wanted), total + len(found) + len(wanted)
-    return 200 * hits / total
-
-
-def read_papers(data: Path) -> Papers:
-    with (data / "keywords/csl.dev.jsonl").open(encoding="utf-8") as lines:
-        return list(map(json.loads, lines))
+        trained = extractor(learn([e for at, e in enumerate(examples) if at % FOLDS != fold]))
+        for kind, text, wanted in examples[fold::FOLDS]:
+            top = 3 if kind == "headlines" else 5
+            best = trained.extract(engine, text, top, False, [cwsrs.STOP_WORDS])
+            hits[kind] += len({word.lower() for word, _ in best} & wanted)
+            totals[kind] += len(best) + len(wanted)
+    return {kind: 200 * hits[kind] / total for kind, total in totals.items()}
 
 
 def write(data: Path) -> None:
-    Path(shipped("keyword_weights.tsv")).write_bytes(as_table(learn(read_papers(data))).encode())
+    weights = learn([*abstracts(data), *labelled(data)])
+    Path(shipped("keyword_weights.tsv")).write_bytes(as_table(weights).encode())
 
 
 if __name__ == "__main__":
@@ -115,4 +182,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     write(data)
-    print(f"F {cross_validated_f(read_papers(data)):.1f}")
+    for kind, f in cross_validated_f([*abstracts(data), *labelled(data)]).items():
+        print(f"{kind}: F {f:.1f}")

@@ -21,6 +21,13 @@ def test_keywords_are_the_single_words_of_cwsrs():
 
 
 @pytest.mark.parametrize("extract", [analyse.extract_tags, analyse.textrank])
+def test_each_keyword_is_a_token(extract):
+    text = "光大银行的iPhone 15 Pro不干净，城市交\n通和上\u200b海的《流浪的地球》。"
+    keywords = set(extract(text, None, allowPOS=()))
+    assert set() < keywords <= set(jieba.lcut(text)) - {"干净"}
+
+
+@pytest.mark.parametrize("extract", [analyse.extract_tags, analyse.textrank])
 def test_flags_choose_the_words(extract):
     assert extract(TEXT, 1, allowPOS=["n"]) == ["地铁"]
     for flags in (["ns", "nrfg"], "ns"):

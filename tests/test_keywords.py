@@ -2,13 +2,14 @@
 
 import json
 import pickle
+import textwrap
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import cwsrs
-from conftest import error_of, output_of
+from conftest import FIXTURES, error_of, output_of
 from cwsrs import Frequencies, Segmenter, _core, extraction
 from cwsrs._io import models
 
@@ -49,6 +50,32 @@ def test_the_best_keywords_of_an_article_are_its_terms():
     assert found(ARTICLE, 0) == []
 
 
+def test_nearly_every_case_of_fragments_junk_topics_and_negations_passes():
+    def passes(case):
+        best = found(case["text"], 5)
+        unwanted = set(case.get("not_keywords", ()))
+        return set(case.get("keywords", ())) <= set(best[:3]) and unwanted.isdisjoint(best)
+
+    cases = map(json.loads, (FIXTURES / "keywords.jsonl").read_text("utf-8").splitlines())
+    assert len([case["id"] for case in cases if not passes(case)]) <= 1
+
+
+@pytest.mark.parametrize("denied", ["不干净", "不太干净", "不是很干净", "没有那么干净"])
+def test_a_negation_stays_with_what_it_denies(denied):
+    for options in {}, {"phrases": False}, {"textrank": True}:
+        assert set(found(f"房间{denied}。", **options)) == {"房间", denied}
+
+
+def test_wrapped_lines_are_joined_and_those_of_a_list_are_not():
+    body = ARTICLE.partition("\n")[2] * 2
+    for width in 9, 16, 25, 40:
+        for end in "\n", "\r\n":
+            assert found(end.join(textwrap.wrap(body, width))) == found(body)
+    lines = ["这家店的物流实在太慢", "质量很好，下次还来。", "包装破损", "客服态度", "问题很多"]
+    for text in "\n".join(lines * 3), "\n".join(lines[2:] * 3), "\n".join(lines[:2]):
+        assert all(keyword in text for keyword in found(text))
+
+
 def test_in_a_book_what_is_repeated_outranks_what_is_merely_rare():
     book = "宝玉来了。他们看见了一个鎏金香炉。" + "宝玉笑了，大家都看着宝玉。" * 2000
     assert found(book, 1) == ["宝玉"]
@@ -81,6 +108,7 @@ def test_keywords_are_distinct_in_order_and_the_same_in_a_batch(text, phrases, t
         "我们的",
         "2024年，12.5%，三千五百，第一，一九九八年，《1984》",
         "http://a.cn/b",
+        "第63，第五百一十条，2024年5月1日，100mg",
     ],
 )
 def test_numbers_addresses_and_stop_words_are_no_keywords(text):
@@ -95,6 +123,8 @@ def test_numbers_addresses_and_stop_words_are_no_keywords(text):
         "深圳市腾讯计算机系统有限公司",
         "埃隆·马斯克",
         "iPhone 15 Pro",
+        "iphone 15 pro",
+        "RTX 4090",
     ],
 )
 def test_a_name_stays_whole(name):
@@ -107,8 +137,12 @@ def test_a_title_is_one_keyword_and_foreign_words_make_phrases():
     assert found("the machine learning of machine learning", 1) == ["machine learning"]
 
 
+def test_a_year_or_an_amount_is_not_part_of_a_latin_name():
+    assert found("NBA 2024，Spotify 3 月") in (["NBA", "Spotify"], ["Spotify", "NBA"])
+
+
 def test_variants_count_together_and_the_first_is_given():
-    assert found("雨伞，電\u200b腦，电脑，电\n脑。", 2) == ["電腦", "雨伞"]
+    assert found("雨伞，電\u200b腦，电脑，电脑。", 2) == ["電腦", "雨伞"]
 
 
 def test_a_title_is_not_joined_to_the_line_after_it():
@@ -120,8 +154,9 @@ def test_stop_words_take_the_place_of_the_shipped_ones():
     assert {"的", "我们", "the"} <= cwsrs.STOP_WORDS
     assert "结果" not in found(ARTICLE)
     assert "结果" in found("结果。", stop_words=())
-    stop_words = {"圖像"}
-    assert not any("图像" in word for word in found(ARTICLE, stop_words=stop_words))
+    stop_words = {"團隊"}
+    assert "团队" in found(ARTICLE)
+    assert not any("团队" in word for word in found(ARTICLE, stop_words=stop_words))
     stop_words = cwsrs.STOP_WORDS | {"图像分类"}
     assert "图像分类" not in found(ARTICLE, stop_words=stop_words)
 

@@ -23,6 +23,7 @@ __all__ = [
     "Sample",
     "Trainer",
     "__version__",
+    "counted_words",
     "explain",
     "folded",
     "listed_words",
@@ -131,9 +132,10 @@ class Extractor:
     def __new__(cls, frequencies: str, weights: str) -> Extractor: ...
     def with_options(
         self,
-        frequencies: tuple[int | None, Sequence[tuple[str, float]]] | None,
+        frequencies: Sequence[tuple[str, float]] | None,
+        documents: int | None,
         tags: Sequence[str],
-        words_only: bool,
+        longest: str,
         textrank: bool,
     ) -> Extractor: ...
     def extract(
@@ -197,6 +199,7 @@ class Pretrainer:
     def resume(self, checkpoint: bytes) -> None: ...
     def embeddings(self) -> tuple[str, NDArray[np.float32]]: ...
 
+def counted_words(engine: Engine, texts: Iterator[object], threads: int | None) -> list[Any]: ...
 def sentences(text: str) -> list[Token]: ...
 def stop_set(given: Iterable[str | None] | None, /) -> frozenset[str]: ...
 def explain(

@@ -23,16 +23,17 @@ def _shipped() -> Extractor:
     return Extractor(_data("frequencies.tsv"), _data("keyword_weights.tsv"))
 
 
-# Each holds a copy of the vocabulary, of some 5 MB, which takes a millisecond or two to make.
+# Each that has frequencies holds a copy of the glossary, of some 5 MB.
 @lru_cache(maxsize=8)
 def _compiled(
     frequencies: Frequencies | None,
     tags: tuple[str, ...],
-    phrases: bool,
+    longest: str,
     textrank: bool,
 ) -> Extractor:
-    table = None if frequencies is None else (frequencies.documents, [*frequencies.values.items()])
-    return _shipped().with_options(table, tags, not phrases, textrank)
+    values = None if frequencies is None else [*frequencies.values.items()]
+    documents = None if frequencies is None else frequencies.documents
+    return _shipped().with_options(values, documents, tags, longest, textrank)
 
 
 def extractor(
@@ -40,11 +41,13 @@ def extractor(
     tags: tuple[str, ...] = (),
     phrases: bool = True,
     textrank: bool = False,
+    only_tokens: bool = False,
 ) -> Extractor:
     """The extractor for the options of `keywords`. A tag that an engine lacks matches nothing."""
     if frequencies is not None and not isinstance(frequencies, Frequencies):
         raise TypeError(f"frequencies takes a cwsrs.Frequencies, not {type(frequencies).__name__}")
-    return _compiled(frequencies, tags, bool(phrases), bool(textrank))
+    longest = "token" if only_tokens else "phrase" if phrases else "word"
+    return _compiled(frequencies, tags, longest, bool(textrank))
 
 
 def checked_tags(tags: Iterable[str] | None, engine: Engine) -> tuple[str, ...]:

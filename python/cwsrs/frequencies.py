@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Protocol
 
-from ._core import Analyzer, Engine, Error
+from ._core import Engine, Error, counted_words
 from ._io import batches, models
 from ._io.errors import StrPath
 
@@ -62,10 +62,10 @@ class Frequencies:
     ) -> "Frequencies":
         """Count in how many of `texts` each word occurs. They are read a part at a time."""
         engine = segmenter._engine if segmenter else Engine(models.bundled(), (), ())
-        analyzer, documents = Analyzer(engine, (), False), 0
+        documents = 0
         counts: Counter[str] = Counter()
         for chunk in batches.chunks(batches.iterate(texts)):
-            for terms in filter(None, analyzer._batch(iter(chunk), threads)):
+            for terms in filter(None, counted_words(engine, iter(chunk), threads)):
                 counts.update(set(terms))
                 documents += 1
         return cls(dict(sorted(counts.items())), documents)

@@ -23,30 +23,22 @@ fn wrapping(rest: &[u32]) -> Option<usize> {
     (breaks == 1 && is_han(rest[len])).then_some(len)
 }
 
-/// Whether the text has only characters that neither [`clean`] nor normalisation changes, as is
-/// usual. The test is rough, so as to vectorise.
-pub fn is_plain(text: &[u32]) -> bool {
-    let is_plain = |code: u32| {
-        let within = |start: u32, end: u32| code.wrapping_sub(start) < end - start;
-        within(0x3165, 0xFB00)
-            | within(0x20, 0x7F)
-            | within(0xFF00, 0xFF61)
-            | within(0x3000, 0x3099)
-            | within(0x2010, 0x2028)
-            | within(0xB6, 0xB8)
-    };
-    text.iter().fold(true, |plain, &code| plain & is_plain(code))
+#[derive(Clone, Copy, PartialEq)]
+pub enum LineBreaks {
+    Keep,
+    /// A single one between Han characters goes.
+    Join,
 }
 
 /// Call `keep` with the position and the code of each character that stays. A control character
-/// becomes a space. A line break between Han characters goes if `joins` the line that ends there.
-pub fn clean(text: &[u32], joins: impl Fn(usize) -> bool, mut keep: impl FnMut(usize, u32)) {
+/// becomes a space.
+pub fn clean(text: &[u32], breaks: LineBreaks, mut keep: impl FnMut(usize, u32)) {
     let (mut at, mut after_han) = (0, false);
     while let Some(&code) = text.get(at) {
-        if after_han
+        if breaks == LineBreaks::Join
+            && after_han
             && is_space(code)
             && let Some(len) = wrapping(&text[at..])
-            && joins(at)
         {
             at += len;
             continue;
@@ -60,27 +52,14 @@ pub fn clean(text: &[u32], joins: impl Fn(usize) -> bool, mut keep: impl FnMut(u
     }
 }
 
-pub fn clean_keeping_title(text: &[u32], cleaned: &mut Vec<u32>) {
-    const LONGEST: usize = 80;
-    let start = text.iter().take_while(|&&code| is_space(code) || is_invisible(code)).count();
-    let mut lines =
-        text[start..text.len().min(start + 2 * LONGEST)].split(|&code| code == u32::from('\n'));
-    let (first, second) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
-    let is_title = first.len() + 2 < second.len()
-        && !first.iter().any(|&code| "，。,".contains(crate::text::character(code)));
-    clean(text, |at| !is_title || at > start + first.len(), |_, code| cleaned.push(code));
-}
-
 #[cfg(test)]
 mod tests {
-    use unicode_normalization::UnicodeNormalization;
-
     use super::*;
     use crate::text::{character, code_points};
 
     fn cleaned(text: &str) -> String {
         let mut kept = String::new();
-        clean(&code_points(text), |_| true, |_, code| kept.push(character(code)));
+        clean(&code_points(text), LineBreaks::Join, |_, code| kept.push(character(code)));
         kept
     }
 
@@ -92,16 +71,6 @@ mod tests {
         for text in ["交\n\n通", "交\r\n\r\n通", "交 通", "a\nb", "交\nb", "。\n通", "交\n"]
         {
             assert_eq!(cleaned(text), text);
-        }
-    }
-
-    #[test]
-    fn the_quick_test_passes_nothing_that_would_change() {
-        for code in (0..0x11_0000).filter(|&code| is_plain(&[code])) {
-            assert!(!is_invisible(code) && !character(code).is_control() && code != 0x2028);
-            for before in ['e', 'か', '가'] {
-                assert_eq!([before, character(code)].into_iter().nfc().next(), Some(before));
-            }
         }
     }
 

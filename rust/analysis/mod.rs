@@ -11,5 +11,4 @@ mod terms;
 mod units;
 
 pub use analyzer::{Analyzer, Term, Terms};
-pub use cleaning::clean_keeping_title;
 pub use terms::{Analysis, Purpose, TermMaker, TermSettings};

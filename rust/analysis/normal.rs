@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use unicode_normalization::char::{compose, decompose_compatible};
 
-use super::cleaning::{clean, is_plain};
+use super::cleaning::{LineBreaks, clean};
 use crate::error::Result;
 use crate::text::character;
 use crate::text::class::{is_han, narrow};
@@ -34,14 +34,14 @@ fn is_latin(code: u32) -> bool {
 #[derive(Default)]
 pub struct NormalText {
     pub codes: Vec<u32>,
-    /// What each character was made from; empty if each stands for itself.
+    /// What each character was made from.
     origins: Vec<Range<u32>>,
 }
 
 impl NormalText {
     pub fn of(word: &[u32]) -> Self {
         let mut normal = Self::default();
-        clean(word, |_| true, |at, code| normal.add(at as u32, code));
+        clean(word, LineBreaks::Join, |at, code| normal.add(at as u32, code));
         normal
     }
 
@@ -50,12 +50,8 @@ impl NormalText {
         self.codes.clear();
         self.origins.clear();
         self.codes.try_reserve(text.len())?;
-        if is_plain(text) {
-            self.codes.extend_from_slice(text);
-        } else {
-            self.origins.try_reserve(text.len())?;
-            clean(text, |_| true, |at, code| self.add(at as u32, code));
-        }
+        self.origins.try_reserve(text.len())?;
+        clean(text, LineBreaks::Join, |at, code| self.add(at as u32, code));
         Ok(())
     }
 
@@ -94,9 +90,6 @@ impl NormalText {
 
     /// Where a stretch that is not empty stands in the original.
     pub fn origin(&self, span: Range<usize>) -> Range<usize> {
-        match &self.origins[..] {
-            [] => span,
-            origins => origins[span.start].start as usize..origins[span.end - 1].end as usize,
-        }
+        self.origins[span.start].start as usize..self.origins[span.end - 1].end as usize
     }
 }

@@ -162,13 +162,13 @@ mod tests {
         "天津，港口的 Mate 60 有 Wi-Fi 6，计划",
     ];
 
-    struct Engine {
+    struct TestIndex {
         index: Index,
         body: Field,
         parsers: [QueryParser; 2],
     }
 
-    impl Engine {
+    impl TestIndex {
         fn new(ngrams: bool) -> Self {
             let indexing = TextFieldIndexing::default()
                 .set_tokenizer("zh")
@@ -218,7 +218,7 @@ mod tests {
 
     #[test]
     fn a_phrase_is_found_only_where_it_stands() {
-        for engine in [true, false].map(Engine::new) {
+        for engine in [true, false].map(TestIndex::new) {
             let cases: [(&str, &[u32]); 7] = [
                 ("中华人民", &[0]),
                 ("人民", &[0, 2]),
@@ -236,7 +236,7 @@ mod tests {
 
     #[test]
     fn the_query_parser_finds_what_people_type() {
-        let engine = Engine::new(true);
+        let engine = TestIndex::new(true);
         for query in
             ["天津港口", "\"天津 港口\"", "\"天津 港\"*", "\"的 mat\"*", "mate60", "wifi", "計畫"]
         {
@@ -249,7 +249,7 @@ mod tests {
 
     #[test]
     fn with_ngrams_every_string_of_a_document_is_found() {
-        let (engine, characters) = (Engine::new(true), TEXTS[0].chars().collect::<Vec<_>>());
+        let (engine, characters) = (TestIndex::new(true), TEXTS[0].chars().collect::<Vec<_>>());
         for string in (2..8).flat_map(|len| characters.windows(len)).map(String::from_iter) {
             assert!(
                 engine.find(&format!("\"{string}\"")).iter().all(|found| found.contains(&0)),
@@ -260,7 +260,7 @@ mod tests {
 
     #[test]
     fn snippets_highlight_the_original_text() {
-        for engine in [true, false].map(Engine::new) {
+        for engine in [true, false].map(TestIndex::new) {
             let highlight = |query, text| engine.highlight(&*engine.queries(query)[0], text, 150);
             assert_eq!(highlight("北京", TEXTS[0]), "中华人民共和国的首都是<b>北京</b>，在北方");
             assert_eq!(

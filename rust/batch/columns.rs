@@ -66,15 +66,11 @@ impl TextRows {
         &self.codes[nth(&self.text_ends, row)]
     }
 
-    /// The same rows, not yet segmented, with what `append` makes of each text. That is no longer.
-    pub fn map_texts(&self, append: impl Fn(&[u32], &mut Vec<u32>)) -> Result<Self> {
-        let mut rows = Self::default();
-        rows.codes.try_reserve(self.codes.len())?;
-        for (row, &null) in self.nulls.iter().enumerate() {
-            append(self.text(row), &mut rows.codes);
-            rows.end_row(null);
-        }
-        Ok(rows)
+    pub fn push(&mut self, text: &[u32], null: bool) -> Result<()> {
+        self.codes.try_reserve(text.len())?;
+        self.codes.extend_from_slice(text);
+        self.end_row(null);
+        Ok(())
     }
 
     /// The indices of a row's tokens.

@@ -32,10 +32,12 @@ impl<'a> KeywordFinder<'a> {
         mut visit: impl FnMut(&str),
     ) -> Result<()> {
         let Self { task, extraction, keyword } = self;
-        task.extractor.extract((segmenter, scratch), text, task.order, extraction)?;
-        for found in extraction.found() {
+        task.extractor.extract(segmenter, scratch, text, task.order, extraction)?;
+        for found in &extraction.found {
             keyword.clear();
-            keyword.extend(extraction.text[found.span.clone()].iter().map(|&code| character(code)));
+            keyword.extend(
+                extraction.text.codes[found.span.clone()].iter().map(|&code| character(code)),
+            );
             visit(keyword);
         }
         Ok(())

@@ -124,26 +124,35 @@ impl PyAnalyzer {
         texts: Bound<'py, PyIterator>,
         threads: Option<i64>,
     ) -> PyResult<Bound<'py, PyList>> {
-        let py = texts.py();
-        let (state, results) = (self.engine.get().state(py), PyList::empty(py));
+        let state = self.engine.get().state(texts.py());
         let maker = TermMaker { settings: &self.settings, segmenter: &state.segmenter };
-        let work = |texts: TextRows| -> Result<TextRows> {
-            let (mut rows, mut own) = (TextRows::default(), TermSpans::default());
-            for (row, &null) in texts.nulls.iter().enumerate() {
-                Scratch::with(|scratch| own.find(maker, texts.text(row), Purpose::Index, scratch))?;
-                rows.codes.try_reserve(own.analysis.text.codes.len())?;
-                rows.codes.extend_from_slice(&own.analysis.text.codes);
-                rows.end_row(null);
-                rows.tokens.append(&own.characters, 0)?;
-                rows.token_ends.push(rows.tokens.len());
-            }
-            Ok(rows)
-        };
-        let deliver =
-            |rows: Result<_>| Ok(Lists::of(Item::Word, &[]).append_rows(rows?, &results)?);
-        pipeline(py, threads)?.run(jobs(texts, 0, usize::MAX), work, deliver)?;
-        Ok(results)
+        word_lists(texts, threads, |text, own: &mut TermSpans, scratch| {
+            own.find(maker, text, Purpose::Index, scratch)?;
+            Ok((&own.analysis.text.codes, &own.characters))
+        })
     }
+}
+
+/// A list of strings for each text. `find` gives their characters, and where each is among those.
+pub fn word_lists<'py, Own: Default>(
+    texts: Bound<'py, PyIterator>,
+    threads: Option<i64>,
+    find: impl for<'a> Fn(&[u32], &'a mut Own, &mut Scratch) -> Result<(&'a [u32], &'a Spans)> + Sync,
+) -> PyResult<Bound<'py, PyList>> {
+    let (py, results) = (texts.py(), PyList::empty(texts.py()));
+    let work = |texts: TextRows| -> Result<TextRows> {
+        let (mut rows, mut own) = (TextRows::default(), Own::default());
+        for (row, &null) in texts.nulls.iter().enumerate() {
+            let (codes, words) = Scratch::with(|scratch| find(texts.text(row), &mut own, scratch))?;
+            rows.push(codes, null)?;
+            rows.tokens.append(words, 0)?;
+            rows.token_ends.push(rows.tokens.len());
+        }
+        Ok(rows)
+    };
+    let deliver = |rows: Result<_>| Ok(Lists::of(Item::Word, &[]).append_rows(rows?, &results)?);
+    pipeline(py, threads)?.run(jobs(texts, 0, usize::MAX), work, deliver)?;
+    Ok(results)
 }
 
 /// The sentences of `text`, with their offsets. Joined, they are `text`.

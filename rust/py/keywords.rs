@@ -1,11 +1,11 @@
 //! The keyword extractor as Python sees it.
 
 use std::cell::Cell;
-use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString};
 
+use super::analyzer::word_lists;
 use super::batch::jobs;
 use super::buffers::{Call, Kept};
 use super::engine::Engine;
@@ -13,28 +13,27 @@ use super::host::pipeline;
 use super::lists::CollectorPause;
 use super::stop_words::StopList;
 use super::strings;
-use crate::analysis::clean_keeping_title;
-use crate::analysis::keywords::{self, Extraction, Found, Frequencies, KeywordOptions, Order};
-use crate::batch::BatchTask;
-use crate::batch::columns::{TextRows, segment_column};
-use crate::segment::Scratch;
+use crate::analysis::keywords::{
+    CutText, Extraction, Extractor, Frequencies, Longest, Method, NamedFeatures, Order, Ranked,
+};
+use crate::batch::columns::TextRows;
+use crate::error::Result;
+use crate::segment::{Request, Scratch};
+use crate::text::fold::for_matching;
 
 /// Each call is given an engine, and uses the words that it has by then.
-#[pyclass(frozen, module = "cwsrs._core")]
-pub struct Extractor(pub keywords::Extractor);
-
-/// Frequencies: the number of documents, or `None` if the values are IDF, and the values.
-type Table = (Option<u64>, Vec<(String, f64)>);
+#[pyclass(frozen, module = "cwsrs._core", name = "Extractor")]
+pub struct PyExtractor(pub Extractor);
 
 /// `(keyword, score)` for each, or with `tags` `(keyword, score, tag)`.
 fn keyword_list<'py>(
     py: Python<'py>,
     text: &[u32],
-    found: &[Found],
+    found: &[Ranked],
     tags: Option<&[Py<PyString>]>,
 ) -> PyResult<Bound<'py, PyList>> {
     let list = PyList::empty(py);
-    for Found { span, tag, score } in found {
+    for Ranked { span, tag, score } in found {
         let keyword = strings::from_code_points(py, &text[span.clone()])?;
         match tags {
             Some(tags) => list.append((keyword, score, &tags[usize::from(*tag)]))?,
@@ -45,25 +44,32 @@ fn keyword_list<'py>(
 }
 
 #[pymethods]
-impl Extractor {
+impl PyExtractor {
     #[new]
     fn new(frequencies: &str, weights: &str) -> PyResult<Self> {
-        Ok(Self(keywords::Extractor::parse(frequencies, weights)?))
+        Ok(Self(Extractor::parse(frequencies, weights)?))
     }
 
+    /// The `frequencies` are counts of so many `documents`, or without those IDF. The `longest`
+    /// keyword is a "token", a "word" or a "phrase".
     fn with_options(
         &self,
-        frequencies: Option<Table>,
+        frequencies: Option<Vec<(String, f64)>>,
+        documents: Option<u64>,
         tags: Vec<String>,
-        words_only: bool,
+        longest: &str,
         textrank: bool,
     ) -> PyResult<Self> {
-        let frequencies = frequencies.map(|(documents, values)| match documents {
+        let frequencies = frequencies.map(|values| match documents {
             Some(documents) => Frequencies::Counts(documents, values),
             None => Frequencies::Idf(values),
         });
-        let options = KeywordOptions { stop_words: None, frequencies, tags, words_only, textrank };
-        Ok(Self(self.0.with_options(options)?))
+        let longest = match longest {
+            "token" => Longest::Token,
+            "word" => Longest::Word,
+            _ => Longest::Phrase,
+        };
+        Ok(Self(self.0.clone().with(Method { tags, longest, textrank }, frequencies)?))
     }
 
     #[pyo3(signature = (engine, text, top, tagged, stop_lists, /))]
@@ -77,20 +83,15 @@ impl Extractor {
     ) -> PyResult<Bound<'py, PyList>> {
         thread_local!(static KEPT: Kept<Extraction> = const { Cell::new(None) });
         let state = engine.state(text.py());
-        let lists: Vec<Arc<StopList>> =
-            stop_lists.iter().map(StopList::of).collect::<PyResult<_>>()?;
+        let lists = stop_lists.iter().map(StopList::of).collect::<PyResult<Vec<_>>>()?;
         let stop_lists = &lists.iter().map(|list| &list.compiled).collect::<Vec<_>>();
+        let order = Order { top, tagged, stop_lists };
         let work = |Call { codes, scratch, result }: &mut Call<Extraction>| {
-            self.0.extract(
-                (&state.segmenter, scratch),
-                codes,
-                Order { top, tagged, stop_lists },
-                result,
-            )
+            self.0.extract(&state.segmenter, scratch, codes, order, result)
         };
         Call::run(&KEPT, text, work, |Call { result, .. }| {
             let tags = tagged.then_some(&state.tag_names[..]);
-            keyword_list(text.py(), &result.text, result.found(), tags)
+            keyword_list(text.py(), &result.text.codes, &result.found, tags)
         })
     }
 
@@ -102,52 +103,63 @@ impl Extractor {
         stop_words: &Bound<PyAny>,
         threads: Option<i64>,
     ) -> PyResult<Bound<'py, PyList>> {
-        let py = texts.py();
+        let (py, stop_list) = (texts.py(), StopList::of(stop_words)?);
         let (segmenter, results) = (&engine.state(py).segmenter, PyList::empty(py));
-        let stop_list = StopList::of(stop_words)?;
         let order = Order { top, tagged: false, stop_lists: &[&stop_list.compiled] };
-        let load = |rows: TextRows| rows.map_texts(clean_keeping_title);
-        let finish = |rows: TextRows| {
-            let (mut extraction, mut each) = (Extraction::default(), Vec::new());
-            for row in 0..rows.len() {
-                let tokens = (&rows.tokens, rows.tokens_of(row));
-                self.0.extract_from_tokens(
-                    segmenter,
-                    rows.text(row),
-                    tokens,
-                    order,
-                    &mut extraction,
-                )?;
-                each.push(extraction.found().to_vec());
+        let work = |texts: TextRows| -> Result<_> {
+            let (mut cleaned, mut each, mut own) =
+                (TextRows::default(), Vec::new(), Extraction::default());
+            for (row, &null) in texts.nulls.iter().enumerate() {
+                Scratch::with(|scratch| {
+                    self.0.extract(segmenter, scratch, texts.text(row), order, &mut own)
+                })?;
+                cleaned.push(&own.text.codes, null)?;
+                each.push(own.found.clone());
             }
-            Ok((rows, each))
+            Ok((cleaned, each))
         };
-        let deliver = &mut |(rows, each): (TextRows, Vec<Vec<Found>>)| {
-            let _pause = CollectorPause::new(py);
+        let deliver = |done: Result<(TextRows, Vec<Vec<Ranked>>)>| {
+            let ((cleaned, each), _pause) = (done?, CollectorPause::new(py));
             for (row, found) in each.iter().enumerate() {
-                let list = || keyword_list(py, rows.text(row), found, None);
-                results.append((!rows.nulls[row]).then(list).transpose()?)?;
+                let list = || keyword_list(py, cleaned.text(row), found, None);
+                results.append((!cleaned.nulls[row]).then(list).transpose()?)?;
             }
             Ok(())
         };
-        let task = BatchTask { segmenter, request: self.0.request(false) };
-        let next = &mut jobs(texts, 0, usize::MAX);
-        segment_column(pipeline(py, threads)?, task, next, &load, &finish, deliver)?;
+        pipeline(py, threads)?.run(jobs(texts, 0, usize::MAX), work, deliver)?;
         Ok(results)
     }
 
-    /// Each candidate phrase of a text with its features, for the recipe that learns the weights.
+    /// Each candidate of a text with its features, for the recipe that learns the weights.
     fn features(
         &self,
         engine: &Engine,
         text: &Bound<PyString>,
         stop_words: &Bound<PyAny>,
-    ) -> PyResult<Vec<keywords::Example>> {
-        let (state, codes) = (engine.state(text.py()), strings::code_points(text)?);
-        let (segmenter, extraction) = (&state.segmenter, &mut Extraction::default());
-        let stop_list = StopList::of(stop_words)?;
+    ) -> PyResult<Vec<(String, NamedFeatures)>> {
+        let (segmenter, stop_list) =
+            (&engine.state(text.py()).segmenter, StopList::of(stop_words)?);
         let order = Order { top: 0, tagged: false, stop_lists: &[&stop_list.compiled] };
-        Scratch::with(|scratch| self.0.extract((segmenter, scratch), &codes, order, extraction))?;
-        Ok(self.0.features(segmenter, extraction)?)
+        let (codes, mut extraction) = (strings::code_points(text)?, Extraction::default());
+        Scratch::with(|scratch| {
+            self.0.extract(segmenter, scratch, &codes, order, &mut extraction)
+        })?;
+        Ok(extraction.features()?)
     }
+}
+
+/// The tokens that keywords are made of, folded, for counting their frequencies.
+#[pyfunction]
+pub fn counted_words<'py>(
+    engine: &Engine,
+    texts: Bound<'py, PyIterator>,
+    threads: Option<i64>,
+) -> PyResult<Bound<'py, PyList>> {
+    let segmenter = &engine.state(texts.py()).segmenter;
+    word_lists(texts, threads, |text, own: &mut CutText, scratch| {
+        own.read(text, Longest::Word)?;
+        own.cut(segmenter, Request::terms(false), scratch)?;
+        own.codes.iter_mut().for_each(|code| *code = for_matching(*code));
+        Ok((&own.codes, &own.tokens))
+    })
 }

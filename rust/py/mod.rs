@@ -34,11 +34,12 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<model::Model>()?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<analyzer::PyAnalyzer>()?;
-    module.add_class::<keywords::Extractor>()?;
+    module.add_class::<keywords::PyExtractor>()?;
     module.add_class::<discovery::PySample>()?;
     module.add_class::<stream::Decoder>()?;
     module.add_function(wrap_pyfunction!(analyzer::sentences, module)?)?;
     module.add_function(wrap_pyfunction!(explain::explain, module)?)?;
+    module.add_function(wrap_pyfunction!(keywords::counted_words, module)?)?;
     module.add_function(wrap_pyfunction!(stop_words::stop_set, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::folded, module)?)?;
     module.add_function(wrap_pyfunction!(jieba::listed_words, module)?)?;

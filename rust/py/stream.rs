@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyDict, PyIterator};
 
-use super::keywords::Extractor;
+use super::keywords::PyExtractor;
 use crate::analysis::keywords::Order;
 use crate::batch::keywords::KeywordTask;
 use crate::batch::render::{Conllu, Delimited, JsonLines};
@@ -18,13 +18,13 @@ use crate::segment::Inner;
 use crate::text;
 
 #[pyclass(module = "cwsrs._core")]
-pub struct Decoder(text::Decoder);
+pub struct Decoder(text::TextDecoder);
 
 #[pymethods]
 impl Decoder {
     #[new]
     fn new(label: &str) -> PyResult<Self> {
-        Ok(Self(text::Decoder::new(label)?))
+        Ok(Self(text::TextDecoder::new(label)?))
     }
 
     #[getter]
@@ -113,7 +113,7 @@ pub fn segment(
 ) -> Result<()> {
     let write =
         &mut |bytes: &[u8]| Ok(write.call1((PyBytes::new(write.py(), bytes),)).map(drop)?);
-    let chosen: Option<(Py<Extractor>, usize)> = layout.get("keywords")?;
+    let chosen: Option<(Py<PyExtractor>, usize)> = layout.get("keywords")?;
     let stop_lists = task.request.stop_words.as_slice();
     let keywords = chosen.as_ref().map(|(extractor, top)| KeywordTask {
         extractor: &extractor.get().0,

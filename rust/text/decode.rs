@@ -4,14 +4,14 @@ use encoding_rs::{DecoderResult, Encoding};
 
 use crate::error::{Error, Result};
 
-pub struct Decoder {
+pub struct TextDecoder {
     /// `None` once the stream has ended.
     inner: Option<encoding_rs::Decoder>,
     /// The newlines decoded so far.
     pub lines: u64,
 }
 
-impl Decoder {
+impl TextDecoder {
     /// `label` is a WHATWG encoding label. A byte order mark overrides it.
     pub fn new(label: &str) -> Result<Self> {
         let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {

@@ -11,6 +11,6 @@ pub mod variants;
 pub mod vocabulary;
 
 pub use code_points::{character, check_length, code_points, decode_utf8};
-pub use decode::Decoder;
+pub use decode::TextDecoder;
 pub use traits::Traits;
 pub use vocabulary::Vocabulary;

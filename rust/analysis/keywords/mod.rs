@@ -1,23 +1,21 @@
-//! Keywords. A text's tokens become words, with names joined; runs of words become candidate
-//! phrases; and a linear model or TextRank ranks those.
+//! Keywords. A text's coarse tokens become words; runs of words become candidates; and a linear
+//! model or TextRank ranks those.
 //!
 //! No stage needs the tagger, which takes longer than all of them together. A word's class is the
-//! one that it usually has, from the vocabulary.
+//! one that it usually has, from the glossary.
 
 #[cfg(feature = "bundled")]
 mod bundled;
-mod class;
 mod extractor;
-mod names;
-mod phrases;
+mod glossary;
+mod lines;
 mod ranking;
-mod table;
 mod textrank;
-mod tournament;
-mod vocabulary;
 mod words;
 
 #[cfg(feature = "bundled")]
-pub use bundled::{Keyword, KeywordExtractor};
-pub use extractor::{Example, Extraction, Extractor, Found, KeywordOptions, Order};
-pub use vocabulary::Frequencies;
+pub use bundled::{Keyword, KeywordExtractor, KeywordOptions};
+pub use extractor::{Extraction, Extractor, Method, Order, Ranked};
+pub use glossary::Frequencies;
+pub use ranking::NamedFeatures;
+pub use words::{CutText, Longest};

@@ -7,15 +7,22 @@ const WINDOW: usize = 5;
 const DAMPING: f64 = 0.85;
 const ROUNDS: usize = 20;
 
-/// The rank of each of `count` different words. `occurrences` has a position among the tokens and
-/// the number of the word there, in order of position.
-pub fn ranks(occurrences: &[(u32, u32)], count: usize) -> Result<Vec<f64>> {
+#[derive(Clone, Copy)]
+pub struct Mention {
+    /// Among the tokens.
+    pub position: u32,
+    pub word: u32,
+}
+
+/// The rank of each of `count` different words, whose occurrences are in order.
+pub fn ranks(occurrences: &[Mention], count: usize) -> Result<Vec<f64>> {
     let mut links = Vec::new();
     links.try_reserve(occurrences.len() * (WINDOW - 1))?;
-    for (index, &(position, word)) in occurrences.iter().enumerate() {
-        let near =
-            occurrences[index + 1..].iter().take_while(|other| other.0 < position + WINDOW as u32);
-        links.extend(near.filter(|other| other.1 != word).map(|other| [word, other.1]));
+    for (index, &Mention { position, word }) in occurrences.iter().enumerate() {
+        let near = occurrences[index + 1..]
+            .iter()
+            .take_while(|other| other.position < position + WINDOW as u32);
+        links.extend(near.filter(|other| other.word != word).map(|other| [word, other.word]));
     }
     let mut degrees = vec![0.0; count];
     links.as_flattened().iter().for_each(|&word| degrees[word as usize] += 1.0);
@@ -38,7 +45,8 @@ mod tests {
 
     #[test]
     fn a_star_has_the_ranks_that_solve_its_equations() {
-        let ranks = ranks(&[(0, 0), (1, 1), (10, 0), (14, 2), (19, 3)], 4).unwrap();
+        let each = [(0, 0), (1, 1), (10, 0), (14, 2), (19, 3)];
+        let ranks = ranks(&each.map(|(position, word)| Mention { position, word }), 4).unwrap();
         // The centre is 0.15 + 2 · 0.85 · leaf, and a leaf is 0.15 + 0.85 · centre / 2.
         for (rank, solved) in ranks.iter().zip([1.459, 0.770, 0.770, 0.15]) {
             assert!((rank - solved).abs() < 0.02, "{ranks:?}");

@@ -62,7 +62,7 @@ class KeywordExtractor:
         """The keywords among words that are already cut. As user words, each is found again."""
         kept = [word for word in words if word.strip() and len(word) <= MAX_USER_WORD]
         engine = Engine(bundled(), [(word, None, "always") for word in set(kept)], ())
-        extractor = extraction.extractor(frequencies, (), False, self._textrank)
+        extractor = extraction.extractor(frequencies, (), textrank=self._textrank, only_tokens=True)
         stop_lists = extraction.STOP_WORDS, self.stop_words
         return extractor.extract(engine, "\t".join(kept), sys.maxsize, False, stop_lists)
 
@@ -72,12 +72,9 @@ class KeywordExtractor:
         if not (tokenizer := _plain(self.tokenizer)):
             words = (getattr(each, "word", each) for each in self.tokenizer.cut(text))
             return self._ranked(words, frequencies)
-        extractor = extraction.extractor(frequencies, (), False, self._textrank)
+        extractor = extraction.extractor(frequencies, (), textrank=self._textrank, only_tokens=True)
         most = min(top, sys.maxsize) if top and top > 0 else sys.maxsize
-        # The extractor joins names itself, so only their tags need the name finder.
-        return extractor.extract(
-            tokenizer.fine_engine, text, most, False, self._stop_lists(tokenizer)
-        )
+        return extractor.extract(tokenizer.engine, text, most, False, self._stop_lists(tokenizer))
 
     def _flagged(
         self, text: str, allowed: Iterable[str], frequencies: Frequencies | None
@@ -92,7 +89,9 @@ class KeywordExtractor:
             return [(by_word[word], score) for word, score in ranked if word in by_word]
         if not (tags := _tags_of(flags, tokenizer)):
             return []
-        extractor = extraction.extractor(frequencies, tags, False, self._textrank)
+        extractor = extraction.extractor(
+            frequencies, tags, textrank=self._textrank, only_tokens=True
+        )
         stop_lists = self._stop_lists(tokenizer)
         found = extractor.extract(tokenizer.engine, text, sys.maxsize, True, stop_lists)
         flagged = ((word, tokenizer.flag(word, tag), score) for word, score, tag in found)
