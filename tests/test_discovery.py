@@ -190,4 +190,6 @@ def test_a_terminal_shows_a_context_for_each_word(found, write, tmp_path, to_fil
 def test_the_main_characters_of_the_classics(data):
     texts = (data / "raw/fiction_classics.txt").read_text("utf-8").splitlines()
     cast = "宋江 武松 李逵 林冲 吴用 柴进 戴宗 石秀 时迁 西门庆 行者 三藏 八戒 沙僧 匡超人"
-    assert share_tagged(Segmenter(user_words=cwsrs.discover(texts)), texts, cast.split()) > 0.85
+    listed = cwsrs.discover(texts)
+    assert share_tagged(Segmenter(user_words=listed), texts, cast.split()) > 0.85
+    assert not {"不敢", "那人", "听得", "宋江道", "行者笑道"} & {*words(listed)}

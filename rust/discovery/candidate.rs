@@ -18,6 +18,9 @@ const BONUS_FOR_A_NAME: f32 = 2.5;
 const PENALTY_FOR_A_COMPOUND: f32 = 2.0;
 /// These stand before a noun, and hardly ever before a name.
 const DETERMINERS: &str = "那这的个位些众";
+/// These start or end many a phrase that coheres as well as a word does: 不敢, 那人, 听得.
+const OPENERS: &str = "不没那这怎很挺最可";
+const CLOSERS: &str = "的得了着于";
 const NUMERALS: &str = "0123456789〇一二两三四五六七八九十百千万几";
 
 /// A string of Han characters, with all of its occurrences.
@@ -108,10 +111,22 @@ impl<'a> Candidate<'a> {
         })
     }
 
-    /// Whether it holds a long number, or mostly follows one and so starts with a measure word.
+    /// Whether it holds a long number, or mostly follows one or 这, and so starts with a measure word.
     fn goes_with_a_number(self) -> bool {
         let numerals = self.folded().iter().filter(|&&code| NUMERALS.contains(character(code)));
-        numerals.count() > 2 || self.share_after(NUMERALS) > 0.7
+        numerals.count() > 2 || self.share_after(NUMERALS) + self.share_after("这那") > 0.7
+    }
+
+    /// Whether it starts or ends with a function word, which the network mostly cuts off.
+    fn has_a_function_word(self) -> bool {
+        let [first, last] = [0, self.len - 1].map(|at| character(self.folded()[at]));
+        OPENERS.contains(first) && self.margin(1) < 0.0
+            || CLOSERS.contains(last) && self.margin(self.len - 1) < 0.0
+    }
+
+    /// Whether the network mostly cuts it into two longer parts, as its standard does 深度学习.
+    fn is_a_compound(self) -> bool {
+        (2..self.len - 1).any(|offset| self.margin(offset) < 0.0)
     }
 
     /// In nats, how much more its neighbours are like those of people than those of other words.
@@ -134,7 +149,7 @@ impl<'a> Candidate<'a> {
         let votes =
             self.mean(|start| vote(readings[start]).midpoint(vote(readings[start + self.len - 1])));
         let trust = self.starts.len() as f32 / (self.starts.len() + 12) as f32;
-        let needed = if self.is_common() { 1.2 } else { 0.55 };
+        let needed = if self.is_common() { 0.85 } else { 0.55 };
         votes + trust * self.context() - 3.0 * self.share_after(DETERMINERS) > needed
     }
 
@@ -170,8 +185,9 @@ impl<'a> Candidate<'a> {
         let is_person = self.is_person();
         let confidence = weakest + if is_person { BONUS_FOR_A_NAME } else { 0.0 };
         let is_word = confidence > 0.0
-            && (is_person || !self.is_common())
+            && (is_person || !self.is_common() && !self.is_a_compound())
             && !self.goes_with_a_number()
+            && !self.has_a_function_word()
             && self.has_an_end(0)
             && self.has_an_end(self.len)
             && !self.runs_on_from_a_name();

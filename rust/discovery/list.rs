@@ -81,11 +81,16 @@ pub fn discover(
         jobs(chosen.chunks(64), |some| some.len() * VOTERS * 2 * CONTEXT),
         work,
         |some| {
-            listed.extend(some?);
+            listed.extend(some?.into_iter().filter(is_a_content_word));
             Ok(())
         },
     )?;
     Ok(listed)
+}
+
+/// A field adds no numerals, pronouns or particles, so what is tagged as one is a phrase: 多个.
+fn is_a_content_word(new: &NewWord) -> bool {
+    !matches!(new.tag.as_deref(), Some("m" | "q" | "r" | "d" | "p" | "c" | "u"))
 }
 
 struct Judged<'a> {
