@@ -10,6 +10,6 @@ mod viterbi;
 
 pub use boundaries::{BoundaryDecoder, Trace, decode_gaps};
 pub use likelihood::Likelihood;
-pub use names::{Name, NameDecoder, NameScores};
+pub use names::{NameDecoder, NameScores};
 pub use tags::{B, E, ENDS, I, S, STARTS, TagSet, position};
 pub use viterbi::Viterbi;

@@ -13,7 +13,7 @@ const FAR: i32 = 1 << 29;
 pub type NameScores = [[i32; 4]; 4];
 
 /// Some words that are a name, and its kind.
-pub type Name = (Range<usize>, usize);
+pub type DecodedName = (Range<usize>, usize);
 
 /// Words come one by one, and any that do not are outside a name.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct NameDecoder {
     /// The word after the latest.
     next: usize,
     /// Each name that is the end of the best path up to there.
-    names: Vec<Name>,
+    names: Vec<DecodedName>,
 }
 
 impl NameDecoder {
@@ -59,7 +59,7 @@ impl NameDecoder {
 
     /// The names on the best path, in order.
     #[inline]
-    pub fn finish(&mut self) -> &[Name] {
+    pub fn finish(&mut self) -> &[DecodedName] {
         let (mut free, mut first) = (usize::MAX, self.names.len());
         for index in (0..self.names.len()).rev() {
             if self.names[index].0.end <= free {
@@ -84,7 +84,7 @@ mod tests {
     /// Each word's scores if it has any, and whether it may join the one before.
     type Words = [(Option<NameScores>, bool)];
 
-    fn score(words: &Words, (name, kind): &Name) -> Option<i32> {
+    fn score(words: &Words, (name, kind): &DecodedName) -> Option<i32> {
         let own = words[name.clone()].iter().enumerate();
         own.map(|(at, &(scores, joins))| {
             Some(scores.filter(|_| joins || at == 0)?[position(at, name.len())][*kind])

@@ -13,7 +13,7 @@ mod windows;
 mod words;
 
 pub use model::Model;
-pub use names::{Compound, CompoundKind, NameSearch};
+pub use names::{Compound, CompoundKind, NameSearch, fits_among};
 pub use predictor::{Lattice, Predictor};
 pub use scorer::Recording;
 pub use tagger::TagSearch;

@@ -6,7 +6,7 @@ use super::enclosed::{Enclosed, each_enclosed};
 use super::windows::{WordNetwork, with_network};
 use super::words::Line;
 use crate::kernel::{Aligned, Kernel, Ops, Simd};
-use crate::lattice::{Name, NameDecoder, NameScores, S};
+use crate::lattice::{NameDecoder, NameScores, S};
 use crate::lexicon::{PhraseIndex, PhraseSearch, Phrases};
 use crate::model::names::{
     NAME_TAGS, PHRASE, Rows, StoredNames, TABLES, Use, mark_phrases, read_words,
@@ -78,13 +78,16 @@ fn against_outside(mut network: Network) -> Network {
     network
 }
 
-/// A term is no part of a name, but it may hold one, as 中国象棋 does.
-fn fits_among(names: &[Name], term: &Range<usize>) -> bool {
-    let from = names.partition_point(|(name, _)| name.end <= term.start);
-    let mut overlapping = names[from..].iter().take_while(|(name, _)| name.start < term.end);
-    overlapping.all(|(name, _)| {
-        name.len() < term.len() && term.start <= name.start && name.end <= term.end
-    })
+/// Whether a term is no part of these compounds, which are in order. It may hold one, as 中国象棋
+/// holds a name.
+#[inline]
+pub fn fits_among<'a>(
+    compounds: impl Iterator<Item = &'a Range<usize>>,
+    term: &Range<usize>,
+) -> bool {
+    let mut near =
+        compounds.take_while(|own| own.start < term.end).filter(|own| own.end > term.start);
+    near.all(|own| own.len() < term.len() && term.start <= own.start && own.end <= term.end)
 }
 
 impl NameFinder {
@@ -130,7 +133,10 @@ impl NameFinder {
                     .iter()
                     .all(|word| barriers.get(word.start as usize) != Some(&true))
         };
-        let is_term = |own: &Range<usize>| is_unbarred(own) && fits_among(names, own);
+        let is_term = |own: &Range<usize>| {
+            let later = &names[names.partition_point(|(name, _)| name.end <= own.start)..];
+            is_unbarred(own) && fits_among(later.iter().map(|(name, _)| name), own)
+        };
         // Of two that have the same words, the one that is added first counts.
         each_enclosed(text, &search.phrases.words, |own, kind| match kind {
             Enclosed::Title if is_unbarred(&own) => {

@@ -11,7 +11,7 @@ use super::buffers::{Call, Kept};
 use super::errors::Error;
 use super::host::pipeline;
 use super::lists::{Item, Lists};
-use super::model::Model;
+use super::model::PyModel;
 use super::stop_words::StopList;
 use super::words::Cut;
 use super::{arrow, batch, stream, strings};
@@ -156,7 +156,7 @@ impl Engine {
     #[pyo3(signature = (model, words, patterns, coarse = false))]
     fn new(
         py: Python,
-        model: &Model,
+        model: &PyModel,
         words: &Bound<PyAny>,
         patterns: Vec<String>,
         coarse: bool,

@@ -4,7 +4,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyType};
 
-use super::model::Model;
+use super::model::PyModel;
 use super::strings::{code_points, from_code_points};
 use crate::text::character;
 use crate::text::class::is_han;
@@ -14,7 +14,7 @@ use crate::text::fold::for_matching;
 /// only the Han ones can be spelt out.
 #[pyfunction]
 #[pyo3(signature = (model, /))]
-pub fn listed_words(model: &Model) -> Vec<String> {
+pub fn listed_words(model: &PyModel) -> Vec<String> {
     let (lexicon, vocabulary) = (&model.0.0.stored.lexicon, &model.0.0.stored.vocabulary);
     let han = |&id: &u16| vocabulary.character(id).filter(|&code| is_han(code)).map(character);
     let words = lexicon.entries().filter(|(_, values)| lexicon.is_word(values));

@@ -31,7 +31,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("Error", module.py().get_type::<errors::Error>())?;
     module.add("ModelError", module.py().get_type::<errors::ModelError>())?;
     module.add("MAX_USER_WORD", crate::segment::MAX_USER_WORD)?;
-    module.add_class::<model::Model>()?;
+    module.add_class::<model::PyModel>()?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<analyzer::PyAnalyzer>()?;
     module.add_class::<keywords::PyExtractor>()?;
@@ -47,7 +47,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     #[cfg(feature = "train")]
     {
         module.add("MAX_CORPUS_WORD", crate::train::MAX_WORD)?;
-        module.add_class::<train::Trainer>()?;
+        module.add_class::<train::PyTrainer>()?;
         module.add_class::<pretrain::PyPretrainer>()?;
         module.add_function(wrap_pyfunction!(train::preset, module)?)?;
     }

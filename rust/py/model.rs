@@ -7,17 +7,17 @@ use serde_json::json;
 
 use crate::model::{Network, StoredModel};
 
-#[pyclass(frozen, module = "cwsrs._core")]
-pub struct Model(pub crate::Model);
+#[pyclass(frozen, module = "cwsrs._core", name = "Model")]
+pub struct PyModel(pub crate::Model);
 
-impl Model {
+impl PyModel {
     fn compile(stored: StoredModel, exact: bool) -> PyResult<Self> {
         Ok(Self(crate::Model::compile(stored, exact)?))
     }
 }
 
 #[pymethods]
-impl Model {
+impl PyModel {
     #[new]
     #[pyo3(signature = (data, exact = false))]
     fn new(py: Python, data: &[u8], exact: bool) -> PyResult<Self> {

@@ -7,7 +7,7 @@ use pyo3::types::PyString;
 
 use super::errors::{Error, from_json};
 use super::host::{TICK, interruptible};
-use super::model::Model;
+use super::model::PyModel;
 use super::strings;
 use crate::train::{self, Data, Embeddings, List, Listing, Name, NameData, Sentence, Settings};
 
@@ -23,8 +23,8 @@ pub fn preset(name: &str, task: &str) -> PyResult<String> {
     Ok(serde_json::to_string(&settings).expect("settings are plain data"))
 }
 
-#[pyclass(module = "cwsrs._core")]
-pub struct Trainer(train::Trainer);
+#[pyclass(module = "cwsrs._core", name = "Trainer")]
+pub struct PyTrainer(train::Trainer);
 
 /// A sentence's words, their tags if it has any, and each name's first word, end and kind.
 #[derive(FromPyObject)]
@@ -70,7 +70,7 @@ fn read_sentences(given: &Bound<PyAny>, labels: &mut Vec<String>) -> PyResult<Ve
 struct GivenList(String, bool, Vec<(String, u16)>, Vec<String>);
 
 #[pymethods]
-impl Trainer {
+impl PyTrainer {
     #[new]
     fn new(
         settings: &str,
@@ -79,7 +79,7 @@ impl Trainer {
         lists: Vec<GivenList>,
         folds: Vec<(char, char)>,
         embeddings: Option<(String, Vec<f32>)>,
-        initial: Option<&Model>,
+        initial: Option<&PyModel>,
     ) -> PyResult<Self> {
         let (py, settings) = (sentences.py(), from_json(settings)?);
         let (distilled, teacher_tagged) = teacher;

@@ -10,7 +10,7 @@ use super::trie::UserMatch;
 use super::user_words::Rule;
 use crate::kernel::Ops;
 use crate::lexicon::{LONGEST, Standing};
-use crate::predict::{Compound, CompoundKind, Predictor};
+use crate::predict::{Compound, CompoundKind, Predictor, fits_among};
 use crate::rules::{Gap, Marks};
 use crate::text::Traits;
 
@@ -38,14 +38,6 @@ pub struct Compounds {
     held: Vec<Held>,
     /// The tokens that the last joining took into longer ones.
     pub parts: Vec<Range<u32>>,
-}
-
-/// A word is no part of another compound, but it may hold one, as 中国象棋 holds a name.
-#[inline]
-fn fits_among(compounds: &[Compound], word: Range<usize>) -> bool {
-    let near = compounds.iter().map(|own| &own.tokens).take_while(|own| own.start < word.end);
-    near.filter(|own| own.end > word.start)
-        .all(|own| own.len() < word.len() && word.start <= own.start && own.end <= word.end)
 }
 
 /// A person's name takes no single Han character next to a user's word, as 贾政道 would, and nor does
@@ -121,7 +113,10 @@ impl Compounds {
                     let last = (first + 1..ends.len().min(first + LONGEST)).rfind(|&last| {
                         let span = start..ends[last] as usize;
                         is_listed(last)
-                            && fits_among(&self.found[nearest..names], first..last + 1)
+                            && fits_among(
+                                self.found[nearest..names].iter().map(|own| &own.tokens),
+                                &(first..last + 1),
+                            )
                             && !self
                                 .barriers
                                 .get(start + 1..span.end)

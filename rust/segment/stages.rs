@@ -61,7 +61,8 @@ impl Stages {
         self.score(recording, &mut scratch.draft);
         self.decode(&mut scratch.draft);
         self.apply_user_words(piece, request, scratch);
-        self.look_up_words(piece.text, request.tags || coarse, scratch);
+        self.tag_by_shape(request, &mut scratch.draft);
+        self.look_up_words(piece.text, coarse, scratch);
         self.tag(request, scratch);
         self.join_compounds(piece, coarse, scratch);
         self.add_user_tags(piece.text, request, scratch);
@@ -141,15 +142,24 @@ impl Stages {
         }
     }
 
-    /// Find the tokens' rows, for the tagger and the name finder.
+    #[inline]
+    fn tag_by_shape(&self, request: Request, draft: &mut Draft) {
+        match request.tags {
+            true => self.tags.assign_by_shape(self.predictor.stored.task() == Task::Joint, draft),
+            false => draft.tokens.tags.clear(),
+        }
+    }
+
+    /// Find the tokens' rows, if the tagger or the name finder has work to do.
     #[inline]
     fn look_up_words(
         &self,
         text: &[u32],
-        wanted: bool,
+        coarse: bool,
         Scratch { draft, lines, .. }: &mut Scratch,
     ) {
         lines.clear();
+        let wanted = coarse && draft.marks.has_han() || draft.tokens.tags.contains(&UNTAGGED);
         if wanted && let Some(known) = self.predictor.dictionaries() {
             read_lines(known.words, self.predictor.kernel(), text, draft, lines);
         }
@@ -157,10 +167,6 @@ impl Stages {
 
     #[inline]
     fn tag(&self, request: Request, Scratch { draft, lines, tag_search, .. }: &mut Scratch) {
-        if !request.tags {
-            return draft.tokens.tags.clear();
-        }
-        self.tags.assign_by_shape(self.predictor.stored.task() == Task::Joint, draft);
         // The name finder gives every name its tag, except the parts of one that a user word splits.
         let is_needless =
             request.only_names && self.user_words.is_none() && self.tags.noun.is_some();
