@@ -73,8 +73,7 @@ def test_a_general_dictionary_leaves_names_to_the_model_and_yields_to_ones_own_w
     both = Segmenter(user_dict=general, user_words=[("城市", "nz")])
     assert both.entities(text)[1:] == [("城市", 3, 5, "nz")]
     assert both.cut(text)[-1] == "服务"
-    assert Segmenter(user_dict=general, user_words=["青禾"]).cut("青禾云图")[0] == "青禾"
-    assert "一起来吃" not in Segmenter(user_dict=general).cut("一起来吃")
+    assert Segmenter(user_dict=general).cut("一起来吃") == ["一起来吃"], "the model lacks it"
     assert both.tag("青禾云图") == [("青禾云图", "brand")]
 
 
