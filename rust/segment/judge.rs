@@ -204,8 +204,10 @@ impl Judge<'_> {
         if !rule.is_plain() {
             return None;
         }
+        // People append their own words to a general dictionary. The model knows no better of those.
         if *rule == Rule::General
             && let Some(at) = self.sure_gap_against(&span)
+            && (span.len() == 1 || self.predictor.knows(&self.draft.ids[span.clone()]))
         {
             return Some(Objection::Outweighed(at));
         }

@@ -102,17 +102,7 @@ impl Segmenter {
         rule: Rule,
     ) -> Result<()> {
         let tag = tag.map(|name| Arc::make_mut(&mut self.stages.tags).id(name)).transpose()?;
-        // People append their own words to a general dictionary. The model knows no better of those.
-        let is_own = rule == Rule::General && self.is_new(word);
-        let rule = if is_own { Rule::Prefer } else { rule };
         Arc::make_mut(self.stages.user_words.get_or_insert_default()).add(word, tag, rule)
-    }
-
-    /// Whether the model's lexicon lacks a word of several characters.
-    fn is_new(&self, word: &[u32]) -> bool {
-        let predictor = self.predictor();
-        let ids: Vec<u16> = word.iter().map(|&code| predictor.stored.vocabulary.id(code)).collect();
-        word.len() > 1 && !predictor.knows(&ids)
     }
 
     /// Whether the user has said anything of a word of several characters.

@@ -213,7 +213,9 @@ impl Stages {
             };
             // General dictionaries tag carelessly: jieba's has 城市 as a place and 柏林 as a person.
             let is_overruled = *words.rule(entry, text) == Rule::General
-                && (self.tags.is_of_a_name(tags[index]) || self.tags.is_of_a_name(tag));
+                && (self.tags.is_of_a_name(tags[index])
+                    || self.tags.is_of_a_name(tag)
+                        && self.predictor.knows(&draft.ids[entry.span()]));
             if !is_overruled {
                 tags[index] = tag;
             }
