@@ -87,6 +87,23 @@ def test_an_entry_breaks_no_longer_name():
     assert Segmenter(user_words=cwsrs.discover(texts)).cut("林杜衡听了")[0] == "林杜衡"
 
 
+@pytest.mark.parametrize(("repeats", "is_listed"), [(1, False), (3, True)])
+def test_a_title_joins_a_surname_only_in_a_main_character(repeats, is_listed):
+    texts = [scene.format("赵太守", "钱太守") for scene in SCENES] * repeats
+    assert ("赵太守" in words(cwsrs.discover(STORY + texts))) == is_listed
+
+
+def test_a_compound_that_is_cut_into_known_words_is_not_listed():
+    texts = [
+        "一位老将军来了。",
+        "他去看望老将军，很高兴。",
+        "老将军说完就走了。",
+        "这是老将军的家。",
+    ]
+    assert sum("将军" in cwsrs.cut(text) for text in texts) > len(texts) / 2
+    assert "老将军" not in words(cwsrs.discover(STORY + texts * 3))
+
+
 def test_both_scripts_count_as_one_word_in_the_commoner_spelling():
     texts = [text.replace("琥珀", "鸚鵡" if at % 4 else "鹦鹉") for at, text in enumerate(STORY)]
     listed = [new for new in cwsrs.discover(texts) if new.word in ("鸚鵡", "鹦鹉")]

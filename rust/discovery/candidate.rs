@@ -16,6 +16,8 @@ const WEAKEST_BOND: f32 = -0.4;
 const BONUS_FOR_A_NAME: f32 = 2.5;
 /// And lowered by this between two longer parts, which are mostly a phrase or a compound.
 const PENALTY_FOR_A_COMPOUND: f32 = 2.0;
+/// A title is a word of its own, unless someone goes by it this often, which makes it a name: 王夫人.
+const MENTIONS_OF_A_MAIN_CHARACTER: usize = 20;
 /// These stand before a noun, and hardly ever before a name.
 const DETERMINERS: &str = "那这的个位些众";
 /// These start or end many a phrase that coheres as well as a word does: 不敢, 那人, 听得.
@@ -124,9 +126,28 @@ impl<'a> Candidate<'a> {
             || CLOSERS.contains(last) && self.margin(self.len - 1) < 0.0
     }
 
-    /// Whether the network mostly cuts it into two longer parts, as its standard does 深度学习.
+    /// The two parts at each gap where the network mostly cuts it.
+    fn usual_cuts(self) -> impl Iterator<Item = (&'a [u32], &'a [u32])> {
+        let offsets = (1..self.len).filter(move |&offset| self.margin(offset) < 0.0);
+        offsets.map(move |offset| self.folded().split_at(offset))
+    }
+
+    /// Whether it is mostly cut into known words, as the model's standard does 深度学习 and 副总统.
     fn is_a_compound(self) -> bool {
-        (2..self.len - 1).any(|offset| self.margin(offset) < 0.0)
+        self.usual_cuts().any(|(head, tail)| match (head.len(), tail.len()) {
+            (_, 1) => false,
+            (1, _) => self.standing(tail) == Standing::Attested,
+            _ => self.standing(head) > Standing::NoWord && self.standing(tail) > Standing::NoWord,
+        })
+    }
+
+    /// Whether a known word that also occurs apart is mostly cut off its end: 王太守, but not 柳如常.
+    fn ends_in_a_title(self) -> bool {
+        self.usual_cuts().any(|(_, tail)| {
+            tail.len() > 1
+                && self.standing(tail) > Standing::NoWord
+                && 4 * self.text.find(tail).len() > 5 * self.starts.len()
+        })
     }
 
     /// In nats, how much more its neighbours are like those of people than those of other words.
@@ -184,8 +205,12 @@ impl<'a> Candidate<'a> {
         }
         let is_person = self.is_person();
         let confidence = weakest + if is_person { BONUS_FOR_A_NAME } else { 0.0 };
+        let is_better_left = match is_person {
+            true => self.starts.len() < MENTIONS_OF_A_MAIN_CHARACTER && self.ends_in_a_title(),
+            false => self.is_common() || self.is_a_compound(),
+        };
         let is_word = confidence > 0.0
-            && (is_person || !self.is_common() && !self.is_a_compound())
+            && !is_better_left
             && !self.goes_with_a_number()
             && !self.has_a_function_word()
             && self.has_an_end(0)
