@@ -6,11 +6,12 @@ from itertools import accumulate, groupby
 from pathlib import Path
 
 from cwsrs.formats import Compound, Sentence
+from cwsrs.tags import NAME_TAGS
 
 DOUBLE_SURNAMES = frozenset(
     ["欧阳", "司马", "诸葛", "司徒", "上官", "皇甫", "夏侯", "东方", "南宫", "令狐", "尉迟", "端木"]
 )
-KINDS = ("nr", "ns", "nt", "nz")
+KINDS = NAME_TAGS
 # What the kinds of the BIO files count as. The others are left out.
 BIO_KINDS = {
     **dict.fromkeys(["PER", "name"], "nr"),
