@@ -257,11 +257,43 @@ def test_a_line_like_a_header_or_a_total_is_a_word_among_words(line):
         '云图,"20,000"\n书店,\nBlue Heron,3.0',
         "id,word,freq\n7,云图,20000\n8,书店,\n9,Blue Heron,3",
         "7\t云图\t2e4\n8\t书店\t0\n9\tBlue Heron\t3",
+        "云图\t20.000\nBlue Heron\t3",
+        "云图\t20.000,00\nBlue Heron\t3,00",
+        "云图 20.000 nz\nBlue Heron 3 nt",
+        "云图\t20\u202f000\nBlue Heron\t3",
     ],
 )
 def test_counts_are_kept_and_codes_are_none(text):
     assert parse_dictionary(text.split("\n"), "").counts == {"云图": 20000, "Blue Heron": 3}
     assert parse_dictionary(["name,code", "云图,110101"], "") == (["云图"], {})
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("云图\t1.200.000\n书店\t2.345", [1_200_000, 2345]),
+        ("word\tcount\n云图\t2.345\n书店\t3", [2345, 3]),
+        ("云图;12.000\n书店;2.345", [12_000, 2345]),
+        ("云图;12.000\n书店;0.125", [12]),
+        ("云图\t12.000\n书店\t2.5", [12, 2]),
+        ("word\tweight\n云图\t12.000\n书店\t2.345", [12, 2]),
+    ],
+)
+def test_the_column_says_whether_a_point_divides_thousands(text, counts):
+    assert list(parse_dictionary(text.split("\n"), "").counts.values()) == counts
+
+
+def test_thousands_are_read_where_the_sample_has_none():
+    lines = [f"词{at}\t3" for at in range(3000)]
+    lines[1] = "云图\t12.000"
+    assert parse_dictionary(lines, "").counts["云图"] == 12_000
+
+
+def test_a_point_that_may_be_either_warns_once():
+    with pytest.warns(UserWarning, match=r"words.txt: 12.000 is read as a decimal.*12000") as seen:
+        counts = parse_dictionary(["云图\t12.000", "书店\t2.345"], "words.txt").counts
+    assert (counts, len(seen)) == ({"云图": 12, "书店": 2}, 1)
 
 
 def test_the_layout_is_found_among_many_blank_lines():

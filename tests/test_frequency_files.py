@@ -59,6 +59,21 @@ def test_idf(write, text):
     assert load(write(text)) == ({"北京": 2.5, "上海": 11}, None)
 
 
+@pytest.mark.parametrize(
+    ("text", "loaded"),
+    [
+        ("北京\t12.000\n上海\t3", ({"北京": 12_000, "上海": 3}, 12_000)),
+        ("北京 2.340\n上海 7.125\n云图 50", ({"北京": 2.34, "上海": 7.125, "云图": 50}, None)),
+        ("word;count\n北京;2.345\n上海;3", ({"北京": 2345, "上海": 3}, 2345)),
+        ("北京\t2.345\n上海\t3", ({"北京": 2.345, "上海": 3}, None)),
+        ("北京\t12.000\n上海\t3.500", ({"北京": 12, "上海": 3.5}, None)),
+        ("word\tidf\n北京\t12.000\n上海\t3", ({"北京": 12, "上海": 3}, None)),
+    ],
+)
+def test_the_column_says_whether_a_point_divides_thousands(write, text, loaded):
+    assert load(write(text)) == loaded
+
+
 def test_the_header_or_the_type_says_what_whole_numbers_are(write):
     assert load(write("word,idf\n北京,2\n上海,50")) == ({"北京": 2, "上海": 50}, None)
     assert (Frequencies(Counter(COUNTS)).documents, Frequencies(COUNTS).documents) == (30, None)

@@ -13,6 +13,7 @@ has_han = re.compile(f"[{HAN}]").search
 NULLS = frozenset(["", "-", "nan", "inf", "infinity", "na", "n/a", "#n/a", "null", "none"])
 
 _NUMBER = re.compile(r"[-+]?(\d+([,.]\d+)*\.?|\.\d+)([eE][-+]?\d+)?%?")
+_POINTED = re.compile(r"(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d\d?)?")
 # Some tags are English words too, and these end phrases more often than entries.
 _TAGS = {tag.lower() for tag in KNOWN_TAGS if tag.isalnum()} - {"add", "as", "in", "on", "url"}
 _CHINESE_TAG = re.compile(
@@ -62,6 +63,20 @@ def to_number(cell: str, decimal_commas: bool = False) -> float:
         return float(re.sub(thousands, "", cell).replace(",", "."))
     except ValueError:
         return math.nan
+
+
+def has_thousands_points(numbers: list[str], are_counts: bool) -> bool | None:
+    """Whether a column's `12.500` is 12,500, or `None` if nothing in the column tells."""
+    pointed = [number for number in numbers if "." in number]
+    if not pointed or not all(map(_POINTED.fullmatch, numbers)):
+        return False
+    if any("," in number or number.count(".") > 1 for number in numbers):
+        return True
+    whole = len(numbers) - len(pointed)
+    if are_counts and whole:
+        return True
+    # What writes 3 with no decimals writes 12.5 with no last zeros. A few may be typed in later.
+    return (whole >= len(pointed) and any(number.endswith("0") for number in pointed)) or None
 
 
 def unquoted(cell: str) -> str:

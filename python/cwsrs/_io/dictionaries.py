@@ -1,14 +1,15 @@
 """The entries of a user dictionary or word list. docs/user-words.md describes the layouts."""
 
 import re
+import warnings
 from collections.abc import Iterable
 
 from .._core import MAX_USER_WORD, Error
 from ..tags import KNOWN_TAGS
-from .cells import HAN, NULLS, is_pinyin, kind, to_number, unquoted
+from .cells import HAN, NULLS, has_thousands_points, is_pinyin, kind, to_number, unquoted
 from .columns import is_most, recurs
 from .entries import Dictionary, Entry, split_entry
-from .errors import StrPath
+from .errors import StrPath, display_name
 from .headers import Row
 from .layouts import LONGEST_LINE
 from .spaced import Reading, Spacing
@@ -31,6 +32,10 @@ def _own_tag(fields: list[str]) -> str | None:
     """The field that stands where a tag would, if it could be one."""
     filled = [field for field in fields if field.lower() not in NULLS]
     return next(filter(_OWN_TAG.fullmatch, filled[:2]), None)
+
+
+def _number(reading: Reading) -> str:
+    return next((field for field in reading.fields if kind(field) == "N"), "")
 
 
 def _refuse_other_files(table: Table, words: int) -> None:
@@ -68,6 +73,9 @@ class _Reader:
         self._pinyin = is_most(is_pinyin(tag, word) for tag, word in tagged)
         unknown = {tag for tag, _ in tagged if kind(tag) != "K"}
         self._own_tags = not self._pinyin and len(unknown) <= _MOST_OWN_TAGS
+        self._numbers = list(filter(None, map(_number, readings)))
+        # The first number with a point settles it, since the sample may have none.
+        self._thousands_points: bool | None = None
 
     def _is_spaced(self, row: Row) -> bool:
         table = self._table
@@ -94,6 +102,24 @@ class _Reader:
         in_pairs = len(fields) > 3 and all(kind(field) == "N" for field in fields[1::2])
         return (own or known) if in_pairs else (known or own)
 
+    def _has_thousands_points(self, number: str) -> bool:
+        table, roles = self._table, {column.role for column in self._named}
+        are_counts = bool(roles & {"count", "documents"})
+        numbers = self._numbers if number in self._numbers else [*self._numbers, number]
+        shown = has_thousands_points(numbers, are_counts)
+        if shown is None and (are_counts or "weight" not in roles):
+            if table.separator == ";":  # as spreadsheets save where the comma is the decimal mark
+                return True
+            advice = f"if it is a count of {number.replace('.', '')}, write it without the point"
+            name = display_name(table.name)
+            warnings.warn(f"{name}: {number} is read as a decimal number; {advice}", stacklevel=2)
+        return bool(shown)
+
+    def _count(self, number: str) -> float:
+        if "." in number and self._thousands_points is None:
+            self._thousands_points = self._has_thousands_points(number)
+        return to_number(number, "." in number and bool(self._thousands_points))
+
     def _add(self, reading: Reading, mark: str) -> None:
         word = unquoted(reading.word)
         if not 0 < len(word) <= MAX_USER_WORD:
@@ -105,9 +131,7 @@ class _Reader:
             return
         entry: Entry = word, self._tag(reading), "always" if mark else "prefer"
         self._found.entries.append(entry if entry[1] or mark else word)
-        number = next((field for field in reading.fields if kind(field) == "N"), "")
-        count = to_number(number, self._table.separator == ";" and "," not in number)
-        if 1 <= count < 1 << 62:
+        if 1 <= (count := self._count(_number(reading))) < 1 << 62:
             self._found.counts[word] = int(count)
 
     def _add_row(self, row: Row) -> None:

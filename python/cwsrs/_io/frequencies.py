@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 
 from .._core import Error
-from .cells import kind, to_number
+from .cells import has_thousands_points, kind, to_number
 from .errors import StrPath, bad_line, display_name
 from .reading import EncodingOption, lines
 from .tables import Table
@@ -35,9 +35,9 @@ def _value_column(table: Table, words: int, width: int) -> tuple[int, str | None
 
 def _has_decimal_commas(table: Table, cells: list[str], role: str | None) -> bool:
     """Whether a comma is the decimal mark, and a point divides thousands."""
+    if role != "idf" and has_thousands_points(cells, role == "count"):
+        return True
     commas = [cell for cell in cells if "," in cell]
-    if role == "count" and not commas:  # 1.200 beside 3
-        return table.separator == ";" and any(map(str.isdecimal, cells))
     if role == "idf" or not all(re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", c) for c in commas):
         return bool(commas)
     if role is None and commas and all(re.fullmatch(r"\d\d?,\d{3}", cell) for cell in cells):

@@ -34,7 +34,7 @@ def _cleaned(lines: Iterable[str]) -> list[str]:
     """The lines, with those that hold no row made blank."""
     text = "\n" + "\n".join(lines)
     # Text that is copied from a web page, or exported at a fixed width, can have these.
-    for unseen, plain in ("\ufeff", ""), ("\u200b", ""), ("\0", ""), ("\xa0", " "):
+    for unseen, plain in ("\ufeff", ""), ("\u200b", ""), ("\0", ""), ("\xa0", " "), ("\u202f", " "):
         text = text.replace(unseen, plain)
     text = _NO_ROW.sub("\n", text)
     if front_matter := re.match(r"\n+---(\n.*){1,50}?\n\.\.\.\n", text):  # as Rime has
