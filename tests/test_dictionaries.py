@@ -93,6 +93,8 @@ LINES = {
     "和服 n !always": "和服=n!always",
     "和服\t!always": "和服!always",
     "中|将 !split": "中将!(1,)",
+    "和服 n ！always": "和服=n!always",
+    "中｜将 ！split": "中将!(1,)",
     "中将 0": "中将!never",
     "中将 0 n": "中将!never",
 }

@@ -127,7 +127,7 @@ class _Reader:
         if "\n" in word or (word[0] == '"' and '"' not in word[1:] and word[1:]):
             raise Error("a quoted word must end on its line")
         if mark == "!split":
-            self._found.entries.append(split_entry(word.split("|")))
+            self._found.entries.append(split_entry(re.split("[|｜]", word)))
             return
         entry: Entry = word, self._tag(reading), "always" if mark else "prefer"
         self._found.entries.append(entry if entry[1] or mark else word)

@@ -36,6 +36,8 @@ def _cleaned(lines: Iterable[str]) -> list[str]:
     # Text that is copied from a web page, or exported at a fixed width, can have these.
     for unseen, plain in ("\ufeff", ""), ("\u200b", ""), ("\0", ""), ("\xa0", " "), ("\u202f", " "):
         text = text.replace(unseen, plain)
+    # A Chinese input method types a dictionary's marks at full width.
+    text = re.sub(r"！(always|split)\b", r"!\1", text)
     text = _NO_ROW.sub("\n", text)
     if front_matter := re.match(r"\n+---(\n.*){1,50}?\n\.\.\.\n", text):  # as Rime has
         text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
