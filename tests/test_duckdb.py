@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 
 import cwsrs
+from conftest import FIXTURES
 from cwsrs.integrations.duckdb import register
 
 # More rows than the 2,048 of one of DuckDB's vectors.
@@ -47,8 +48,17 @@ def test_a_model_without_tags_gets_the_functions_that_need_none(connection, seg_
     own = cwsrs.Segmenter(seg_model)
     register(connection, own, prefix="own_")
     assert select(connection, "own_cut(text)") == own.cut_batch(TEXTS)
+    assert tuples(select(connection, "own_keywords(text)")) == own.keywords_batch(TEXTS)
     with pytest.raises(duckdb.CatalogException, match="own_tag"):
         select(connection, "own_tag(text)")
+
+
+def test_a_model_with_tags_and_no_name_finder_gets_all_but_entities(connection):
+    own = cwsrs.Segmenter(FIXTURES / "format-1/pos.safetensors")
+    register(connection, own)
+    assert tuples(select(connection, "cwsrs_tag(text)")) == own.tag_batch(TEXTS)
+    with pytest.raises(duckdb.CatalogException, match="cwsrs_entities"):
+        select(connection, "cwsrs_entities(text)")
 
 
 def test_the_functions_outlive_the_connection_that_made_them(tmp_path):

@@ -50,7 +50,7 @@ def register(
 
     Args:
         connection: The connection that gets them, in place of any of the same names.
-        segmenter: `None` is the bundled model. If it has no tags, there is only `cut` and `terms`.
+        segmenter: `None` is the bundled model. `tag` needs tags, and `entities` a name finder.
         prefix: What the names start with. Each segmenter on a connection needs its own.
         search: As for `Segmenter.terms`.
         stop_words: As for `Segmenter.terms`.
@@ -60,13 +60,13 @@ def register(
     functions = [
         ColumnFunction("cut", segmenter),
         ColumnFunction("terms", segmenter, search=search, stop_words=stop_words),
+        ColumnFunction("keywords", segmenter, top=top),
     ]
-    if segmenter.info()["tags"]:
-        functions += [
-            ColumnFunction("tag", segmenter),
-            ColumnFunction("entities", segmenter),
-            ColumnFunction("keywords", segmenter, top=top),
-        ]
+    model = segmenter.info()
+    if model["tags"]:
+        functions.append(ColumnFunction("tag", segmenter))
+    if model["name_finder_parameters"]:
+        functions.append(ColumnFunction("entities", segmenter))
     with _lock:
         names = connection.sql("SELECT DISTINCT lower(function_name) FROM duckdb_functions()")
         taken = {name for (name,) in names.fetchall()}
