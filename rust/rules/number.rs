@@ -84,11 +84,14 @@ fn exponent(reader: &Reader, at: usize) -> usize {
     if signed && reader.traits(at + 2).is_digit() { reader.skip_digits(at + 2) } else { at }
 }
 
-/// Leave it to the model whether a number that ends at `end` goes on: into a unit, or as 1/3, 3∶0 and
-/// the 3·5 of older newspapers do.
+/// Link a number that ends at `end` to the next, as in 1/3 and 010-1234. Leave it to the model whether
+/// it goes on into a unit, or as 3∶0 and the 3·5 of older newspapers do.
 fn open_what_follows(reader: &mut Reader, end: usize) {
     match reader.narrow(end) {
         '°' | '℃' | '℉' => reader.open(end),
+        '/' | '-' if reader.ascii(end) != 0 && reader.traits(end + 1).is_digit() => {
+            (end..=end + 1).for_each(|gap| reader.marks.raise(gap, Gap::Link));
+        }
         '/' | '∶' | ':' | '·' | '-' if reader.traits(end + 1).is_digit() => {
             reader.open(end);
             reader.open(end + 1);

@@ -103,6 +103,10 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn isolate(&mut self, span: Range<usize>) {
+        // A sign that linked it to what comes before then stands alone, as in 9-10:30.
+        if let [.., before @ Gap::Link, Gap::Link] = &mut self.marks.gaps[..=span.start] {
+            *before = Gap::Cut;
+        }
         isolate(&mut self.marks.gaps, span);
     }
 }

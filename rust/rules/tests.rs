@@ -31,7 +31,20 @@ fn rules_settle_what_is_not_chinese() {
 #[test]
 fn punctuation_stands_alone_but_for_runs_names_and_numbers() {
     assert_eq!(drawn("好~解...释。。。吧···呀—-！！"), "好|~|解|...|释|。。。|吧|···|呀|—|-|！|！");
-    assert_eq!(drawn("马克·吐温说：-3℃，1/3，5·1"), "马?克?·?吐?温?说|：|-?3?℃|，|1?/?3|，|5?·?1");
+    assert_eq!(drawn("马克·吐温说：-3℃，1/3，5·1"), "马?克?·?吐?温?说|：|-?3?℃|，|1/3|，|5?·?1");
+}
+
+#[test]
+fn a_sign_between_numbers_is_never_cut_on_one_side_alone() {
+    assert_eq!(
+        drawn("138-0013-8000 3-5 9-10:30 1-2.0.0"),
+        "138-0013-8000| |3-5| |9|-|10:30| |1|-|2.0.0"
+    );
+}
+
+#[test]
+fn raised_and_lowered_digits_belong_to_their_word() {
+    assert_eq!(drawn("H₂O+x²"), "H₂O|+|x²");
 }
 
 #[test]

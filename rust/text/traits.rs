@@ -13,6 +13,7 @@ static KNOWN: [AtomicU8; 0x20000] = [const { AtomicU8::new(0) }; 0x20000];
 
 /// The signs with which a word or an address may go on after a letter.
 const IN_WORDS: &str = ".-_+%'’@:&#\u{AD}";
+const SMALL_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉";
 
 /// A kind of character in the low bits, and flags above them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,6 +80,8 @@ impl Traits {
             Class::Letter => Self::OTHER_LETTER | Self::NEEDS_RULE,
             Class::Digit => Self::DIGIT,
             Class::Space => Self::SPACE | Self::ENDS_WORDS,
+            // They belong to a word such as m² or H₂O.
+            Class::Other if SMALL_DIGITS.contains(own) => Self::OTHER_LETTER | Self::NEEDS_RULE,
             // ○ is the zero of 二○○○年.
             Class::Other if own.is_numeric() || own == '○' => Self::HAN,
             // The start of an IPv6 address, and the dots of foreign names.
