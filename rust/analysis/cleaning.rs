@@ -1,5 +1,7 @@
 //! A text as its reader sees it: without invisible characters, and with wrapped lines joined.
 
+use std::ops::Range;
+
 use crate::text::class::{is_han, is_space};
 
 /// Unicode's Default_Ignorable_Code_Point: zero-width spaces and joiners, the byte order mark, the
@@ -8,6 +10,15 @@ fn is_invisible(code: u32) -> bool {
     matches!(code, 0xAD | 0x34F | 0x61C | 0x115F | 0x1160 | 0x17B4 | 0x17B5 | 0x180B..=0x180F
         | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F | 0x3164 | 0xFE00..=0xFE0F | 0xFEFF
         | 0xFFA0 | 0xFFF0..=0xFFF8 | 0x1BCA0..=0x1BCA3 | 0x1D173..=0x1D17A | 0xE0000..=0xE0FFF)
+}
+
+/// Whether a text is one line of the usual characters, and so clean.
+#[inline]
+pub fn is_plain(text: &[u32]) -> bool {
+    const USUAL: [Range<u32>; 5] =
+        [0x20..0x7F, 0x2010..0x2028, 0x3000..0x3040, 0x3400..0xA000, 0xFF00..0xFFA0];
+    let is_usual = |code: &u32| USUAL.iter().fold(false, |any, own| any | own.contains(code));
+    text.iter().map(|code| u32::from(!is_usual(code))).sum::<u32>() == 0
 }
 
 /// If `rest` starts with one line break, perhaps between blanks, and goes on with a Han character:

@@ -4,6 +4,7 @@ pub mod class;
 mod code_points;
 mod decode;
 pub mod fold;
+pub mod key_table;
 pub mod keys;
 pub mod sentences;
 mod traits;

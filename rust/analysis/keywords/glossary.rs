@@ -1,10 +1,9 @@
 //! What is known of each word before a text is read: its class, its rarity and its weights.
 
-use foldhash::{HashMap, HashMapExt};
-
 use crate::error::{Error, Result, ensure};
 use crate::text::class::is_han;
 use crate::text::fold::for_matching;
+use crate::text::key_table::KeyTable;
 use crate::text::keys::{LONGEST_KEY, key_of};
 use crate::text::{Traits, character, code_points};
 
@@ -156,6 +155,7 @@ impl Role {
 pub const WEIGHT_STEP: f32 = 1.0 / 48.0;
 
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(8))]
 pub struct Gloss {
     pub class: WordClass,
     /// Its inverse document frequency, from 1 to 255 for the highest. It is 0 in the default.
@@ -183,7 +183,7 @@ fn rarity(idf: f64, highest: f64) -> u8 {
 
 #[derive(Clone)]
 pub struct Glossary {
-    by_key: HashMap<u64, Gloss>,
+    by_key: KeyTable<Gloss>,
     /// The rarity of a word that is not there.
     unlisted: u8,
 }
@@ -195,7 +195,7 @@ impl Glossary {
         let damaged = |line| Error::Line { line, cause: "not a word, a count and a tag".into() };
         let mut lines = table.lines().zip(1..);
         let documents = lines.next().and_then(|(line, _)| line.parse().ok()).ok_or(damaged(1))?;
-        let (mut by_key, mut codes) = (HashMap::with_capacity(table.lines().count()), Vec::new());
+        let (mut by_key, mut codes) = (KeyTable::with_capacity(table.lines().count()), Vec::new());
         for (line, number) in lines {
             let fields = line.split_once('\t').and_then(|(word, rest)| {
                 let (count, tag) = rest.split_once('\t')?;
@@ -206,14 +206,21 @@ impl Glossary {
             codes.extend(word.chars().map(u32::from));
             let class = WordClass::of_listed(word, tag);
             let rarity = rarity(idf(documents, count.into()), idf(documents, 0.0));
-            by_key.insert(key_of(&codes), Gloss { class, rarity, ..Gloss::default() });
+            let gloss = Gloss { class, rarity, ..Gloss::default() };
+            *by_key.get_or_insert(key_of(&codes), gloss) = gloss;
         }
         Ok(Self { by_key, unlisted: u8::MAX })
     }
 
     #[inline]
-    pub fn listed(&self, key: u64) -> Option<Gloss> {
-        self.by_key.get(&key).copied()
+    pub fn prefetch(&self, key: u64) {
+        self.by_key.prefetch(key);
+    }
+
+    /// The default if the word is not listed.
+    #[inline]
+    pub fn listed(&self, key: u64) -> Gloss {
+        self.by_key.get(key)
     }
 
     /// `word` is not empty.
@@ -225,7 +232,7 @@ impl Glossary {
     pub fn get_mut(&mut self, word: &str) -> Option<&mut Gloss> {
         let codes = Some(code_points(word)).filter(|codes| !codes.is_empty())?;
         let gloss = self.unlisted(&codes);
-        Some(self.by_key.entry(key_of(&codes)).or_insert(gloss))
+        Some(self.by_key.get_or_insert(key_of(&codes), gloss))
     }
 
     /// Replace every word's rarity.

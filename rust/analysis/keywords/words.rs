@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::glossary::{Gloss, Glossary, LONGEST_WORD, WordClass};
 use super::lines::unwrap;
+use crate::analysis::cleaning::is_plain;
 use crate::error::Result;
 use crate::segment::{Request, Scratch, Segmenter, Spans};
 use crate::text::class::is_han;
@@ -31,9 +32,9 @@ impl CutText {
     pub fn read(&mut self, original: &[u32], longest: Longest) -> Result<()> {
         self.codes.clear();
         self.codes.try_reserve(original.len())?;
-        match longest {
-            Longest::Token => self.codes.extend_from_slice(original),
-            _ => unwrap(original, &mut self.codes),
+        match longest == Longest::Token || is_plain(original) {
+            true => self.codes.extend_from_slice(original),
+            false => unwrap(original, &mut self.codes),
         }
         Ok(())
     }
@@ -68,7 +69,7 @@ pub struct WordReader<'a, Allows> {
     pub text: &'a CutText,
     pub keys: &'a Keys,
     pub longest: Longest,
-    /// Whether the caller allows a word in keywords.
+    /// Whether a word may be in a keyword.
     pub allows: Allows,
 }
 
@@ -81,14 +82,22 @@ impl<Allows: Fn(&GlossedWord) -> bool> WordReader<'_, Allows> {
         words.clear();
         words.try_reserve(tokens.len() + 2)?;
         words.push(GlossedWord::default());
-        // In a loop of their own, the look-ups wait for memory together: 7% of a call on reviews.
-        words.extend(tokens.iter().map(|span| self.look_up(span)));
-        for (index, word) in words[1..].iter_mut().enumerate() {
-            *word = self.complete(*word, tokens.tags.get(index).copied().unwrap_or_default());
-        }
+        words.extend(tokens.iter().enumerate().map(|(index, span)| {
+            let word = self.bare(span, tokens.tags.get(index).copied().unwrap_or_default());
+            self.glossary.prefetch(word.key);
+            word
+        }));
+        words[1..].iter_mut().for_each(|word| self.complete(word));
         words.push(GlossedWord { start: end, end, ..GlossedWord::default() });
 
-        let (mut kept, mut next) = (1, 1);
+        let may_join = |word: &GlossedWord| {
+            matches!(
+                word.gloss.class,
+                WordClass::Negation | WordClass::Foreign | WordClass::Unknown
+            )
+        };
+        let first = words.iter().position(may_join).unwrap_or(words.len());
+        let (mut kept, mut next) = (first, first);
         while next < words.len() {
             let (word, len) = match words[next].gloss.class {
                 WordClass::Negation => self.negated(&words[next..]),
@@ -105,24 +114,24 @@ impl<Allows: Fn(&GlossedWord) -> bool> WordReader<'_, Allows> {
     }
 
     #[inline]
-    fn look_up(&self, span: Range<usize>) -> GlossedWord {
+    fn bare(&self, span: Range<usize>, tag: u16) -> GlossedWord {
         let (start, end, key) = (span.start as u32, span.end as u32, self.keys.of(span));
-        let gloss = self.glossary.listed(key).unwrap_or_default();
-        GlossedWord { start, end, key, gloss, tag: 0, usable: false }
+        GlossedWord { start, end, key, tag, ..GlossedWord::default() }
     }
 
     #[inline]
-    fn complete(&self, mut word: GlossedWord, tag: u16) -> GlossedWord {
+    fn complete(&self, word: &mut GlossedWord) {
+        word.gloss = self.glossary.listed(word.key);
         if word.gloss.rarity == 0 {
-            word.gloss = self.glossary.unlisted(self.codes(&word));
+            word.gloss = self.glossary.unlisted(self.codes(word));
         }
-        word.tag = tag;
-        word.usable = word.gloss.class >= WordClass::Function && (self.allows)(&word);
-        word
+        word.usable = (self.allows)(word);
     }
 
     fn word(&self, span: Range<usize>, tag: u16) -> GlossedWord {
-        self.complete(self.look_up(span), tag)
+        let mut word = self.bare(span, tag);
+        self.complete(&mut word);
+        word
     }
 
     /// The negation that `words` start with, as one with what it denies, and how many they are. So
