@@ -87,13 +87,15 @@ impl<T> Deref for Aligned<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        &self.storage[self.start..self.start + self.len]
+        // SAFETY: every constructor makes the storage at least `start + len` long.
+        unsafe { self.storage.get_unchecked(self.start..self.start + self.len) }
     }
 }
 
 impl<T> DerefMut for Aligned<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.storage[self.start..self.start + self.len]
+        // SAFETY: as above.
+        unsafe { self.storage.get_unchecked_mut(self.start..self.start + self.len) }
     }
 }

@@ -1,8 +1,8 @@
 //! What only the jieba layer needs.
 
-use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString, PyType};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
+use pyo3::{ffi, intern};
 
 use super::model::PyModel;
 use super::strings::{code_points, from_code_points};
@@ -43,7 +43,9 @@ pub fn pairs<'py>(
     flag: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyList>> {
     let py = cls.py();
-    let (new, pairs) = (cls.getattr(intern!(py, "__new__"))?, PyList::empty(py));
+    let (no_arguments, pairs) = (PyTuple::empty(py), PyList::empty(py));
+    // SAFETY: `object` is a static type.
+    let new = unsafe { ffi::PyBaseObject_Type.tp_new }.expect("an object can be made");
     for item in tagged {
         let (word, tag): (Bound<PyAny>, Bound<PyAny>) = item.extract()?;
         let listed = !by_word.is_empty() && by_word.contains(&word)?;
@@ -55,7 +57,12 @@ pub fn pairs<'py>(
             }
             _ => tag,
         };
-        let pair = new.call1((cls,))?;
+        // Going by way of `__new__` makes `posseg.lcut` 15% slower.
+        // SAFETY: the class has `object`'s `__new__`, which returns a new reference or null.
+        let pair = unsafe {
+            let pair = new(cls.as_type_ptr(), no_arguments.as_ptr(), std::ptr::null_mut());
+            Bound::from_owned_ptr_or_err(py, pair)?
+        };
         pair.setattr(intern!(py, "word"), word)?;
         pair.setattr(intern!(py, "flag"), own)?;
         pairs.append(pair)?;

@@ -44,35 +44,53 @@ impl<'a> Lists<'a> {
 
     #[inline]
     pub fn make<'py>(&self, cut: &Cut<'_, 'py>) -> PyResult<Bound<'py, PyList>> {
-        self.list(cut, 0..cut.tokens.len(), &mut self.words(cut))
+        let (all, names) = (0..cut.tokens.len(), self.tag_names);
+        match self.item {
+            Item::Pair => self.list::<true>(cut, all, &mut WordMaker::new(*cut, names)),
+            _ => self.list::<false>(cut, all, &mut WordMaker::new(*cut, names)),
+        }
     }
 
     /// Append a list for each row, or `None`. The words of all rows are looked up together.
-    pub fn append_rows(&self, mut rows: TextRows, results: &Bound<PyList>) -> PyResult<()> {
+    pub fn append_rows(&self, rows: TextRows, results: &Bound<PyList>) -> PyResult<()> {
+        match self.item {
+            Item::Pair => self.append::<true>(rows, results),
+            _ => self.append::<false>(rows, results),
+        }
+    }
+
+    fn append<const PAIRS: bool>(
+        &self,
+        mut rows: TextRows,
+        results: &Bound<PyList>,
+    ) -> PyResult<()> {
         let offsets = matches!(self.item, Item::Token { .. }).then(|| rows.tokens.clone());
         rows.count_from_the_first_row();
         let cut = &Cut { py: results.py(), codes: &rows.codes, tokens: &rows.tokens };
-        let (lists, words) = (Lists { offsets: offsets.as_ref(), ..*self }, &mut self.words(cut));
-        let _pause = CollectorPause::new(cut.py);
+        let lists = Lists { offsets: offsets.as_ref(), ..*self };
+        let (words, _pause) =
+            (&mut WordMaker::new(*cut, self.tag_names), CollectorPause::new(cut.py));
         for (row, &null) in rows.nulls.iter().enumerate() {
-            let list = (!null).then(|| lists.list(cut, rows.tokens_of(row), words));
+            let list = (!null).then(|| lists.list::<PAIRS>(cut, rows.tokens_of(row), words));
             results.append(list.transpose()?)?;
         }
         Ok(())
     }
 
-    fn words<'py>(&self, cut: &Cut<'a, 'py>) -> WordMaker<'a, 'py> {
-        WordMaker::new(*cut, (self.item == Item::Pair).then_some(self.tag_names))
-    }
-
-    fn list<'py>(
+    #[inline(always)]
+    fn list<'py, const PAIRS: bool>(
         &self,
         &Cut { py, tokens, .. }: &Cut<'_, 'py>,
         indices: Range<usize>,
-        words: &mut WordMaker<'_, 'py>,
+        words: &mut WordMaker<'_, 'py, PAIRS>,
     ) -> PyResult<Bound<'py, PyList>> {
-        if let Item::Word | Item::Pair = self.item {
-            return new_list(py, indices, |index| words.get(index));
+        if PAIRS || self.item == Item::Word {
+            return new_list(
+                py,
+                indices,
+                #[inline(always)]
+                |index| words.get(index),
+            );
         }
         let Spans { starts, ends, .. } = self.offsets.unwrap_or(tokens);
         new_list(py, indices, |index| {

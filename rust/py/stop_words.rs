@@ -36,8 +36,10 @@ enum Contents {
 /// `terms` five times slower on a headline.
 struct SetTable {
     counts: [isize; 2],
-    hashes: Vec<isize>,
-    calls: AtomicUsize,
+    /// The slot and the hash of each word.
+    words: Vec<(usize, isize)>,
+    /// The word at which the next comparison starts.
+    next: AtomicUsize,
 }
 
 impl SetTable {
@@ -57,20 +59,23 @@ impl SetTable {
 
     fn of(set: &Bound<PySet>) -> Self {
         Self::look(set, |counts, slots| {
-            let hashes = slots.iter().map(|slot| slot.hash).collect();
-            Self { counts, hashes, calls: AtomicUsize::new(0) }
+            let words = slots.iter().enumerate().filter(|(_, slot)| !slot.key.is_null());
+            let words = words.map(|(index, slot)| (index, slot.hash)).collect();
+            Self { counts, words, next: AtomicUsize::new(0) }
         })
     }
 
     /// A change shows in the counts, unless each new word takes the very slot of one that has gone.
-    /// For that, each call compares a part of the table, which is all of a small one.
+    /// For that, each call compares a part of the words, which is all of a small set.
     fn matches(&self, set: &Bound<PySet>) -> bool {
         const PART: usize = 256;
-        let start = self.calls.fetch_add(PART, Relaxed) % self.hashes.len();
+        let start = self.next.load(Relaxed);
+        self.next.store(if start + PART < self.words.len() { start + PART } else { 0 }, Relaxed);
         Self::look(set, |counts, slots| {
-            (counts, slots.len()) == (self.counts, self.hashes.len())
-                && (slots[start..].iter().zip(&self.hashes[start..]).take(PART))
-                    .fold(true, |same, (slot, &hash)| same & (slot.hash == hash))
+            let is_there = |&(index, hash): &(usize, isize)| {
+                slots.get(index).is_some_and(|slot| slot.hash == hash)
+            };
+            counts == self.counts && self.words[start..].iter().take(PART).all(is_there)
         })
     }
 }

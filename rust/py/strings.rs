@@ -6,6 +6,7 @@ use std::slice::from_raw_parts_mut;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use pyo3::types::string::PyStringData;
 
 use crate::error::Result;
 use crate::kernel::prefetch;
@@ -16,19 +17,19 @@ use crate::text::check_length;
 pub fn read(text: &Bound<PyString>, codes: &mut Vec<u32>) -> Result<()> {
     // The characters usually follow the header. Loading both at once saves `cut` 5% on a headline.
     (1..4).for_each(|line| prefetch(text.as_ptr().wrapping_byte_add(64 * line)));
-    // SAFETY: `text` is a live str.
-    let len = usize::try_from(unsafe { ffi::PyUnicode_GetLength(text.as_ptr()) });
-    let len = len.map_err(|_| PyErr::fetch(text.py()))?;
-    check_length(len)?;
-    codes.try_reserve(len)?;
-    let room = codes.spare_capacity_mut().as_mut_ptr().cast();
-    // SAFETY: there is room for `len` code points, and unless it fails the call writes that many.
-    unsafe {
-        if ffi::PyUnicode_AsUCS4(text.as_ptr(), room, len as isize, 0).is_null() {
-            return Err(PyErr::fetch(text.py()).into());
-        }
-        codes.set_len(codes.len() + len);
+    // SAFETY: a str never changes, and its layout is CPython's own on every platform that we build for.
+    match unsafe { text.data() }? {
+        PyStringData::Ucs1(units) => widen(units, codes),
+        PyStringData::Ucs2(units) => widen(units, codes),
+        PyStringData::Ucs4(units) => widen(units, codes),
     }
+}
+
+#[inline]
+fn widen(units: &[impl Copy + Into<u32>], codes: &mut Vec<u32>) -> Result<()> {
+    check_length(units.len())?;
+    codes.try_reserve(units.len())?;
+    codes.extend(units.iter().map(|&unit| unit.into()));
     Ok(())
 }
 
@@ -40,11 +41,16 @@ pub fn code_points(text: &Bound<PyString>) -> Result<Vec<u32>> {
 /// Call `visit` with each index below `len`, which is not 0, and with some of them again.
 #[inline(always)]
 fn each_index(len: usize, mut visit: impl FnMut(usize)) {
-    // Word lengths cannot be predicted, so a short word takes four steps: 8% of `cut` on a headline.
+    // Word lengths cannot be predicted, so it takes four steps at a time, or eight for a long word: 8%
+    // of `cut` on a headline.
     if len <= 4 {
         (0..4).for_each(|index| visit(index.min(len - 1)));
     } else {
-        (0..len).for_each(visit);
+        for first in (0..len).step_by(8) {
+            for start in [first, first + 4].map(|start| start.min(len - 4)) {
+                (start..start + 4).for_each(&mut visit);
+            }
+        }
     }
 }
 

@@ -3,17 +3,22 @@
 //! Short words and their `(word, tag)` pairs are immutable, so results share them through a cache.
 //! Making each anew costs `cut` 19% on news, and doubles the time of `cut_batch`.
 
+use std::array::from_fn;
+use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use wide::{i16x8, i32x8};
 
 use super::strings::from_code_points;
 use super::tuples::tuple;
 use crate::kernel::prefetch;
 use crate::segment::Spans;
 
-const SLOT_BITS: u32 = 15;
+/// Each has a `u16`. With half as many, `cut` takes 6% longer on news.
+const SLOTS: usize = 1 << u16::BITS;
 /// The longest word that is cached.
 const LONGEST: usize = 8;
 /// So few words are made anew: with the cache, `cut` takes 11% longer on a headline.
@@ -33,23 +38,27 @@ pub struct Cut<'a, 'py> {
     pub tokens: &'a Spans,
 }
 
-/// A character in 16 bits, counted from 1 so that NUL differs from none.
-type Lane = [u8; 2];
-/// The lane of every character that does not fit. No word with one is cached.
-const WIDE: u32 = 0xFFFF;
+/// The last code point that a cached word may have.
+const HIGHEST: u32 = 0xFFFD;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct CacheKey {
-    lanes: [u64; 2],
+    /// Its characters in 16 bits each, counted from 1. They are all 0 if the word is never cached.
+    characters: [u64; 2],
     /// The address of a pair's tag, which the pair keeps alive.
     tag: usize,
 }
 
+#[inline(never)]
+fn pad(codes: &[u32]) -> [u32; LONGEST] {
+    from_fn(|at| codes[at.min(codes.len() - 1)])
+}
+
 impl CacheKey {
-    /// The key of the first `len` lanes, or one of none if they are too many. Word lengths cannot be
-    /// predicted, so it always reads as many and masks off the excess: 15% of `cut` on news.
+    /// Word lengths cannot be predicted, so it always reads as many characters and masks off the
+    /// excess: 15% of `cut` on news.
     #[inline(always)]
-    fn of(lanes: &[Lane], len: usize, tag: usize) -> Self {
+    fn of(codes: &[u32], word: Range<usize>, tag: usize) -> Self {
         static MASKS: [u128; LONGEST + 2] = {
             let (mut masks, mut len) = ([0; _], 1);
             while len <= LONGEST {
@@ -58,15 +67,33 @@ impl CacheKey {
             }
             masks
         };
-        let all = u128::from_le_bytes(lanes[..LONGEST].as_flattened().as_chunks().0[0]);
-        let own = all & MASKS[len.min(LONGEST + 1)];
-        Self { lanes: [own as u64, (own >> 64) as u64], tag }
+        let padded;
+        let rest = &codes[word.start..];
+        let first = match rest.first_chunk::<LONGEST>() {
+            Some(first) => first,
+            None => {
+                padded = pad(rest);
+                &padded
+            }
+        };
+        // Plainly: `(code + 1).min(0xFFFF)` for each. Only signed values narrow in one instruction.
+        let signed = i32x8::new(first.map(|code| code as i32)) - i32x8::splat(0x7FFF);
+        let narrow = i16x8::from_i32x8_saturate(signed) ^ i16x8::splat(i16::MIN);
+        let own = wide::bytemuck::cast::<_, u128>(narrow) & MASKS[word.len().min(LONGEST + 1)];
+        Self { characters: [own as u64, (own >> 64) as u64], tag }
+    }
+
+    /// Plainly `==`, with one branch for the three.
+    #[inline(always)]
+    fn is(self, Self { characters, tag }: Self) -> bool {
+        let [first, second] = self.characters;
+        (first ^ characters[0]) | (second ^ characters[1]) | (self.tag ^ tag) as u64 == 0
     }
 
     #[inline(always)]
     fn slot(self) -> u16 {
-        let mixed = (self.lanes[0] ^ self.lanes[1]).wrapping_add((self.tag as u64) << 24);
-        (mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as u16
+        let mixed = (self.characters[0] ^ self.characters[1]).wrapping_add((self.tag as u64) << 24);
+        (mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
     }
 }
 
@@ -77,7 +104,7 @@ struct CacheSlot {
 }
 
 struct WordCache {
-    slots: Box<[Option<CacheSlot>]>,
+    slots: Box<[Option<CacheSlot>; SLOTS]>,
     /// The keys of the latest group of words, and their slots.
     group: [(CacheKey, u16); GROUP],
     misses: u32,
@@ -87,71 +114,90 @@ impl WordCache {
     /// Nothing if it is in use. Never wait: a finaliser or signal handler may have called us again.
     fn lock() -> Option<MutexGuard<'static, Self>> {
         static SHARED: LazyLock<Mutex<WordCache>> = LazyLock::new(|| {
-            let slots = (0..1 << SLOT_BITS).map(|_| None).collect();
-            let group = [(CacheKey { lanes: [0; 2], tag: 0 }, 0); _];
+            let slots = Vec::from_iter((0..SLOTS).map(|_| None)).try_into().ok().expect("so many");
+            let group = [(CacheKey::default(), 0); _];
             Mutex::new(WordCache { slots, group, misses: 0 })
         });
         SHARED.try_lock().ok()
     }
-}
 
-/// Makes the word of each of a cut's tokens or, given the names of the tags, its pair.
-pub struct WordMaker<'a, 'py> {
-    cut: Cut<'a, 'py>,
-    tag_names: Option<&'a [Py<PyString>]>,
-    cache: Option<MutexGuard<'static, WordCache>>,
-    /// For the cache: the text, and room for a whole key past its end.
-    lanes: Vec<Lane>,
-}
-
-impl<'a, 'py> WordMaker<'a, 'py> {
-    #[inline]
-    pub fn new(cut: Cut<'a, 'py>, tag_names: Option<&'a [Py<PyString>]>) -> Self {
-        let (mut lanes, mut cache) = (Vec::new(), None);
-        if cut.tokens.len() > FEW && lanes.try_reserve_exact(cut.codes.len() + LONGEST).is_ok() {
-            lanes.extend(cut.codes.iter().map(|code| ((code + 1).min(WIDE) as u16).to_le_bytes()));
-            lanes.extend([[0; 2]; LONGEST]);
-            cache = WordCache::lock();
+    /// Fill the group with the tokens from `first`, and start to load their slots and what those hold.
+    #[inline(never)]
+    fn find_slots<const PAIRS: bool>(
+        &mut self,
+        cut: Cut,
+        tag_names: &[Py<PyString>],
+        first: usize,
+    ) {
+        let Spans { starts, ends, tags } = cut.tokens;
+        let group = &mut self.group[..GROUP.min(ends.len() - first)];
+        let spans = starts[first..].iter().zip(&ends[first..]).zip(first..);
+        for (entry, ((&start, &end), token)) in group.iter_mut().zip(spans) {
+            let tag = if PAIRS { tag_names[usize::from(tags[token])].as_ptr().addr() } else { 0 };
+            let key = CacheKey::of(cut.codes, start as usize..end as usize, tag);
+            *entry = (key, key.slot());
+            prefetch(&raw const self.slots[usize::from(entry.1)]);
         }
-        Self { cut, tag_names, cache, lanes }
+        for &(key, slot) in &*group {
+            if let Some(slot) = &self.slots[usize::from(slot)] {
+                // The item of another word would only crowd the processor's caches.
+                prefetch(select_unpredictable(
+                    slot.key.is(key),
+                    slot.item.as_ptr().cast_const().cast(),
+                    slot as *const CacheSlot,
+                ));
+            }
+        }
+    }
+}
+
+/// Makes the word of each of a cut's tokens or, with `PAIRS`, that and its tag.
+pub struct WordMaker<'a, 'py, const PAIRS: bool> {
+    cut: Cut<'a, 'py>,
+    tag_names: &'a [Py<PyString>],
+    cache: Option<MutexGuard<'static, WordCache>>,
+}
+
+impl<'a, 'py, const PAIRS: bool> WordMaker<'a, 'py, PAIRS> {
+    #[inline]
+    pub fn new(cut: Cut<'a, 'py>, tag_names: &'a [Py<PyString>]) -> Self {
+        // Text that is full of numbers has few words that recur: 10% of `cut` on logs.
+        let digits = || cut.codes.iter().map(|code| u32::from(code.wrapping_sub('0'.into()) < 10));
+        let pays = cut.tokens.len() > FEW
+            && (PAIRS || cut.tokens.len() > 2 * digits().sum::<u32>() as usize);
+        Self { cut, tag_names, cache: pays.then(WordCache::lock).flatten() }
     }
 
     /// Ask for each index in turn, from 0.
     #[inline(always)]
     pub fn get(&mut self, index: usize) -> PyResult<Bound<'py, PyAny>> {
         let (Cut { py, codes, tokens }, tag_names) = (self.cut, self.tag_names);
-        let tag = |at: usize| tag_names.map(|names| &names[usize::from(tokens.tags[at])]);
-        let make = || {
-            let word = from_code_points(py, &codes[tokens.get(index)])?;
-            match tag(index) {
-                Some(tag) => tuple([word, tag.bind(py).clone().into_any()]),
-                None => Ok(word),
+        let mut vacancy = None;
+        if let Some(cache) = self.cache.as_deref_mut() {
+            if index.is_multiple_of(GROUP) {
+                cache.find_slots::<PAIRS>(self.cut, tag_names, index);
             }
-        };
-        let Some(WordCache { slots, group, misses }) = self.cache.as_deref_mut() else {
-            return make();
-        };
-        if index.is_multiple_of(GROUP) {
-            let group = &mut group[..GROUP.min(tokens.len() - index)];
-            for (entry, at) in group.iter_mut().zip(index..) {
-                let (span, tag) = (tokens.get(at), tag(at).map_or(0, |tag| tag.as_ptr().addr()));
-                let key = CacheKey::of(&self.lanes[span.start..], span.len(), tag);
-                *entry = (key, key.slot());
-                prefetch(slots.as_ptr().wrapping_add(entry.1.into()));
+            let (key, slot) = &cache.group[index % GROUP];
+            let slot = &mut cache.slots[usize::from(*slot)];
+            if let Some(slot) = slot.as_ref().filter(|slot| slot.key.is(*key)) {
+                return Ok(slot.item.bind(py).clone());
             }
-            let held = group.iter().flat_map(|&(_, slot)| &slots[usize::from(slot)]);
-            held.for_each(|slot| prefetch(slot.item.as_ptr()));
+            cache.misses = cache.misses.wrapping_add(1);
+            if slot.is_none() || cache.misses.is_multiple_of(ADMITTED) {
+                vacancy = Some((slot, key));
+            }
         }
-        let (key, slot) = group[index % GROUP];
-        let slot = &mut slots[usize::from(slot)];
-        if let Some(slot) = slot.as_ref().filter(|slot| slot.key == key) {
-            return Ok(slot.item.bind(py).clone());
+        let word = &codes[tokens.get(index)];
+        let mut item = from_code_points(py, word)?;
+        if PAIRS {
+            item = tuple([
+                item,
+                tag_names[usize::from(tokens.tags[index])].bind(py).clone().into_any(),
+            ])?;
         }
-        let (item, word) = (make()?, &codes[tokens.get(index)]);
-        *misses = misses.wrapping_add(1);
-        if (slot.is_none() || misses.is_multiple_of(ADMITTED))
+        if let Some((slot, &key)) = vacancy
             && (1..=LONGEST).contains(&word.len())
-            && word.iter().all(|code| code + 1 < WIDE)
+            && word.iter().all(|&code| code <= HIGHEST)
         {
             *slot = Some(CacheSlot { key, item: item.clone().unbind() });
         }

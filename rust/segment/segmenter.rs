@@ -203,7 +203,10 @@ impl Segmenter {
         if !text.is_empty() {
             let matched = &self.match_patterns_in_code_points(text)?;
             self.stages.run(Piece { text, matched }, request, scratch);
-            tokens.append(&scratch.draft.tokens, 0)?;
+            match tokens.len() {
+                0 => std::mem::swap(tokens, &mut scratch.draft.tokens),
+                _ => tokens.append(&scratch.draft.tokens, 0)?,
+            }
         }
         Ok(())
     }

@@ -82,14 +82,14 @@ impl Spans {
     /// As [`Self::retain`], with each token's tag, or 0 if there are none.
     #[inline]
     pub fn retain_tagged(&mut self, mut keep: impl FnMut(Range<usize>, u16) -> bool) {
-        let mut count = 0;
-        for index in 0..self.len() {
-            let tag = self.tags.get(index).copied();
-            if keep(self.get(index), tag.unwrap_or(0)) {
-                (self.starts[count], self.ends[count]) = (self.starts[index], self.ends[index]);
-                tag.inspect(|&tag| self.tags[count] = tag);
-                count += 1;
-            }
+        let Self { starts, ends, tags } = self;
+        let (starts, mut count) = (&mut starts[..ends.len()], 0);
+        // Each is copied down, and overwritten if it is not kept. No branch could guess which are.
+        for index in 0..ends.len() {
+            let (start, end, tag) = (starts[index], ends[index], tags.get(index).copied());
+            (starts[count], ends[count]) = (start, end);
+            tag.inspect(|&tag| tags[count] = tag);
+            count += usize::from(keep(start as usize..end as usize, tag.unwrap_or(0)));
         }
         self.truncate(count);
     }
