@@ -7,7 +7,7 @@ gives the method and the time that it takes.
 import argparse
 import gc
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from safetensors.numpy import save
 import coarse
 import corpora
 import cwsrs
+import gate
 import labels
 import lessons
 import measures
@@ -26,6 +27,7 @@ import names
 import resources
 import teacher_labels
 from composed import Composer
+from cwsrs._core import Model
 from cwsrs._io.writing import write_bytes
 from cwsrs.formats import Sentence
 from cwsrs.training import WordList
@@ -44,15 +46,17 @@ SETTINGS = {
 }
 
 
-def _calibrate_names(model: Path) -> None:
-    """Make long names less likely. The composed text has more of them than real text."""
+def finish_names(model: Path, sentences: Iterable[Sentence], listed: Container[str]) -> None:
+    """Give the name finder its gate, which is learnt from what it finds in the sentences."""
     with safe_open(model, "numpy") as file:
-        tensors, header = (
-            {name: file.get_tensor(name) for name in file.offset_keys()},
-            file.metadata(),
-        )
-    # By kind of name, the positions inside and at the end.
-    tensors["names.output_bias"].reshape(-1, 4)[1:, :2] -= (0.5, 0.25)
+        tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
+        header = file.metadata()
+    # The composed text has more long names than real text, of brands above all. The rows are the
+    # kinds of name, and the first two columns the positions inside one and at its end.
+    bias = tensors["names.output_bias"].reshape(-1, 4)[1:]
+    bias[:, 1] -= 0.25
+    bias[names.KINDS.index("nz"), 0] -= 0.5
+    tensors["names.gate"] = gate.learn(Model(save(tensors, header)), sentences, listed)
     write_bytes(model, save(tensors, header))
 
 
@@ -152,18 +156,19 @@ class Recipe:
     def model(self, output: Path) -> None:
         # The labelled text is small, and its labels are better than the teacher's.
         taught = self.known * 2 + self.wikipedia + self.composed + self.raw
+        tagged = self.real + self._tagged(self.wikipedia + self.composed)
         cwsrs.train(
             list(map(names.with_abbreviations, self.news)),
             output,
             lexicon=self.lexicon(),
             folding=resources.folding(),
             teacher=[(own.text, own.for_student()) for own in taught],
-            teacher_tagged=self.real + self._tagged(self.wikipedia + self.composed),
+            teacher_tagged=tagged,
             listed_names=self.lists.for_names(mining.recurring_names(self.real)),
             progress=True,
             **SETTINGS,
         )
-        _calibrate_names(output)
+        finish_names(output, tagged + self.news, self.coarse_words.classes)
 
     def report(self, model: Path) -> None:
         """Print what settings are chosen by."""

@@ -8,10 +8,13 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
 
 import cwsrs
 from conftest import CORPUS, FIXTURES, error_of, output_of
 from cwsrs import Segmenter, Split, UserWord
+from cwsrs._io.models import BUNDLED
 from cwsrs.formats import Compound, Sentence, read_corpus
 from cwsrs.training import WordList
 
@@ -28,6 +31,7 @@ ENTITIES = [("李明", 0, 2, "nr"), ("南京理工大学", 3, 9, "nt")]
 PIECES = [
     *sorted({word for sentence in BRACKETED for word in sentence.words}),
     *["南京理工大学", "上海科技公司", "機器學習", "大學", "·", "AI", "3.5%", "a.com", "𠮷"],
+    *["《", "》", "“", "”", "市", "有限公司"],
     *[" ", "\n", "\u3000", "\u0301", "👨‍👩‍👧", "\0"],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=30).map("".join)
@@ -170,6 +174,38 @@ def test_a_title_is_a_name_and_a_short_quoted_phrase_a_term():
     assert cwsrs.entities(text) == [("我的山和海", 1, 6, "nz")]
     assert Segmenter(coarse=True).cut(text)[-2] == "臭水潭"
     assert "的山和" in Segmenter(coarse=True, user_words=["的山和"]).cut(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "详见www.example.com。",
+        "有问题请联系zhang@example.com",
+        "这是👨‍👩‍👧‍👦的",
+        "他叫😀，住在🏠市",
+    ],
+)
+def test_an_address_or_an_emoji_is_in_no_name(text):
+    assert [name.word for name in cwsrs.entities(text) if not name.word.isalpha()] == []
+
+
+def test_training_drops_the_gate_so_that_new_terms_are_joined(tmp_path):
+    tuned = trained(TAGGED, tmp_path, init="bundled", terms=["很好看"], epochs=1)
+    assert "names.gate" in load_file(BUNDLED).keys() - load_file(tuned).keys()
+    assert Segmenter(tuned, coarse=True).cut("衣服很好看") == ["衣服", "很好看"]
+
+
+def test_a_shut_gate_joins_no_name_and_a_damaged_one_is_refused(tmp_path):
+    with safe_open(BUNDLED, "numpy") as file:
+        header, tensors, path = file.metadata(), load_file(BUNDLED), tmp_path / "model"
+    text = "他在青禾云图科技有限公司读《我的祖国》"
+    assert "青禾云图科技有限公司" in Segmenter(coarse=True).cut(text)
+    tensors["names.gate"][:] = -99
+    save_file(tensors, path, header)
+    assert Segmenter(path, coarse=True).cut(text)[-5:] == ["有限公司", "读", "《", "我的祖国", "》"]
+    save_file(tensors | {"names.gate": tensors["names.gate"][4:]}, path, header)
+    with pytest.raises(cwsrs.ModelError, match="gate has the wrong size"):
+        Segmenter(path)
 
 
 def test_a_user_words_tag_makes_or_unmakes_a_name(model):

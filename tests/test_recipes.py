@@ -6,12 +6,15 @@ import numpy as np
 import pytest
 
 import coarse
+import cwsrs
+import gate
 import labels
 import lessons
 import measures
 import mining
 import names
 import teacher_labels
+from cwsrs._io import models
 from cwsrs.formats import Compound, Sentence
 from labels import Gap
 from teacher_labels import Scored, Scores
@@ -21,7 +24,7 @@ LINE = "⟦雷^军⟧nr 在 ⟦北京^大学⟧nt 学 ⟦机器^学习⟧term"
 
 @pytest.fixture(autouse=True)
 def no_fold_table(monkeypatch):
-    for module in (coarse, mining):
+    for module in (coarse, gate, mining):
         monkeypatch.setattr(module, "simplified", str)
 
 
@@ -127,6 +130,23 @@ def test_a_listed_run_is_a_coarse_word_unless_the_teacher_requires_a_boundary_in
     unseen = {"维持稳定": "n", "万夫不当": "l"}
     found = coarse.words(runs, {"机器学习", "维持稳定"}, set(), unseen)
     assert set(found.classes) == {"机器学习", "固态电池", "万夫不当"}
+
+
+def test_the_gate_learns_the_gaps_of_names_that_are_not_listed():
+    named = Sentence(
+        ["他", "在", "南京", "理工大学"], list("rpnn"), compounds=[Compound(2, 4, "nt")]
+    )
+    plain = Sentence(["我们", "喜欢", "看", "电影"], list("rvvn"))
+    segmenter, model = cwsrs.Segmenter(), models.bundled()
+    needed = [word for word, target in gate.targets(named, segmenter, ()) if target]
+    assert needed == segmenter.cut("南京理工大学")[:-1]
+    assert not any(target for _, target in gate.targets(named, segmenter, {"南京理工大学"}))
+    weights = gate.learn(model, [named, plain] * 200, ()).reshape(-1, gate.WINDOW)
+
+    def score(words):
+        return sum(weights[model.gate_rows(word), place].sum() for place, word in enumerate(words))
+
+    assert score(["在", "南京", "理工", "大学"]) > 0 > score(plain.words)
 
 
 def test_a_recurring_name_has_its_usual_kind_and_the_share_of_its_uses():

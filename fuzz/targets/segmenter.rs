@@ -7,17 +7,18 @@ use std::sync::LazyLock;
 
 use cwsrs::{Explanation, Model, Segmenter, Token, UserWord, Worker};
 
-static MODELS: LazyLock<[Model; 3]> = LazyLock::new(|| {
+static MODELS: LazyLock<[Model; 4]> = LazyLock::new(|| {
     let pos = &include_bytes!("../../tests/data/format-1/pos.safetensors")[..];
     let joint = &include_bytes!("../../tests/data/format-1/joint.safetensors")[..];
     let names = &include_bytes!("../../tests/data/format-2/names.safetensors")[..];
-    [pos, joint, names].map(|bytes| Model::from_bytes(bytes).unwrap())
+    let [pos, joint, names] = [pos, joint, names].map(|bytes| Model::from_bytes(bytes).unwrap());
+    [pos, joint, names, Model::bundled().unwrap()]
 });
 
 /// What the bytes past ASCII stand for: the characters of some names and terms, and those that the
 /// rules care about.
 static ALPHABET: LazyLock<Vec<char>> = LazyLock::new(|| {
-    "李明理工大学机器习我们北京图书館，。：’·‰℃１Ａ．％é𠮷\u{301}\u{200D}\u{FE0F}\u{20E3}\u{600}\u{3000}👨🏽🇧ᄀ\u{1161}क\u{94D}—⽂\u{10FFFF}"
+    "李明《》“”²理工大学机器习我们北京图书館，。：’·‰℃１Ａ．％é𠮷\u{301}\u{200D}\u{FE0F}\u{20E3}\u{600}\u{3000}👨🏽🇧ᄀ\u{1161}क\u{94D}—⽂\u{10FFFF}"
         .chars()
         .collect()
 });

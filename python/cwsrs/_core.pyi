@@ -10,6 +10,7 @@ from .integrations.arrow import _Buffers
 from .tokens import Token
 
 __all__ = [
+    "GATE_ROWS",
     "MAX_CORPUS_WORD",
     "MAX_USER_WORD",
     "Analyzer",
@@ -34,6 +35,7 @@ __all__ = [
 ]
 
 __version__: str
+GATE_ROWS: int
 MAX_USER_WORD: int
 MAX_CORPUS_WORD: int
 
@@ -49,6 +51,7 @@ class Model:
     def __new__(cls, data: bytes, exact: bool = False) -> Model: ...
     @staticmethod
     def read(path: str, exact: bool) -> Model: ...
+    def gate_rows(self, word: str) -> list[int]: ...
     def info(self) -> str: ...
 
 _Entries: TypeAlias = Iterable[str | tuple[str, str | None, str | int | tuple[int, ...]]]

@@ -8,6 +8,7 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
+use super::gate::GateWeights;
 use super::names::StoredNames;
 use super::network::{Network, NetworkShape};
 use super::stored::{FORMAT_VERSION, StoredModel};
@@ -64,7 +65,7 @@ macro_rules! element {
         }
     )*};
 }
-element!(u16 => U16, u32 => U32, u64 => U64, f32 => F32);
+element!(i8 => I8, u16 => U16, u32 => U32, u64 => U64, f32 => F32);
 
 #[derive(Default)]
 struct TensorWriter(Vec<(String, Dtype, Vec<usize>, Vec<u8>)>);
@@ -151,12 +152,18 @@ impl<'a> TensorReader<'a> {
         })
     }
 
+    fn gate(&self) -> Result<Box<GateWeights>> {
+        let rows = self.list("names.gate")?.as_chunks().0.to_vec();
+        rows.try_into().map_err(|_| Error::Model("tensor names.gate has the wrong size".into()))
+    }
+
     fn names(&self, shape: NetworkShape) -> Result<StoredNames> {
         Ok(StoredNames {
             network: self.network("names", shape)?,
             phrases: Phrases(self.list("names.phrases")?),
             plain_rows: self.list("names.plain_rows")?,
             function_rows: self.list("names.function_rows")?,
+            gate: self.0.tensor("names.gate").is_ok().then(|| self.gate()).transpose()?,
         })
     }
 
@@ -226,6 +233,7 @@ impl StoredModel {
             writer.list("names.phrases", &names.phrases.0);
             writer.list("names.plain_rows", &names.plain_rows);
             writer.list("names.function_rows", &names.function_rows);
+            names.gate.iter().for_each(|gate| writer.list("names.gate", gate.as_flattened()));
         }
         let header = Header {
             format_version: FORMAT_VERSION,

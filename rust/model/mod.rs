@@ -1,6 +1,7 @@
 //! The stored model: what training produces, a file holds and a predictor is compiled from.
 
 mod file;
+pub mod gate;
 pub mod names;
 pub mod network;
 mod stored;

@@ -4,6 +4,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use super::gate::GateWeights;
 use super::network::{Network, NetworkShape};
 use super::tagger::{OWN_TABLES, RESERVED, StoredTagger, WINDOWS, WORD};
 use crate::error::{Result, ensure};
@@ -31,6 +32,8 @@ pub struct StoredNames {
     pub plain_rows: Vec<u16>,
     /// The rows of punctuation and function words, which are in no phrase of several words.
     pub function_rows: Vec<u16>,
+    /// It is made for one model's words and names, so training drops it.
+    pub gate: Option<Box<GateWeights>>,
 }
 
 /// What the name finder may do with the words that have some row.
@@ -48,16 +51,22 @@ pub fn phrase_rows(highest_class: u8) -> usize {
     usize::from(RESERVED) + 4 * usize::from(highest_class)
 }
 
-/// Start a search for phrases among these words. None goes on across whitespace.
+/// Start a search for phrases among these words. None goes on across whitespace, or a position that is
+/// set in `barriers`.
 #[inline(always)]
-pub fn read_words(words: impl Iterator<Item = (Range<usize>, Use)>, search: &mut PhraseSearch) {
+pub fn read_words(
+    words: impl Iterator<Item = (Range<usize>, Use)>,
+    barriers: &[bool],
+    search: &mut PhraseSearch,
+) {
     let mut open_end = u32::MAX;
     search.words.clear();
     search.words.extend(words.map(
         #[inline(always)]
         |(span, Use { in_phrases, is_rare, .. })| {
             let (start, end) = (span.start as u32, span.end as u32);
-            let joins = in_phrases & (open_end == start);
+            let joins =
+                in_phrases & (open_end == start) & (barriers.get(span.start) != Some(&true));
             open_end = select_unpredictable(in_phrases, end, u32::MAX);
             PhraseWord { start, end, joins, alone: is_rare }
         },

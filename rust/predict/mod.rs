@@ -12,8 +12,9 @@ mod tests;
 mod windows;
 mod words;
 
+pub use enclosed::each_enclosed;
 pub use model::Model;
-pub use names::{Compound, CompoundKind, NameSearch, fits_among};
+pub use names::{Compound, CompoundKind, NameSearch, NamedText, fits_among};
 pub use predictor::{Lattice, Predictor};
 pub use scorer::Recording;
 pub use tagger::TagSearch;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::enclosed::{Enclosed, each_enclosed};
 use super::windows::{WordNetwork, with_network};
-use super::words::Line;
+use super::words::{Line, LineWord};
 use crate::kernel::{Aligned, Kernel, Ops, Simd};
 use crate::lattice::{NameDecoder, NameScores, S};
 use crate::lexicon::{PhraseIndex, PhraseSearch, Phrases};
@@ -14,6 +14,7 @@ use crate::model::names::{
 use crate::model::network::NetworkShape;
 use crate::model::tagger::{FIRST_CHARACTER, LAST_CHARACTER, RADIUS, RESERVED, UNKNOWN, WORD};
 use crate::model::{Network, StoredTagger};
+use crate::rules::Marks;
 
 /// The kind of a name that is no person, place or organisation.
 const OTHER: usize = 3;
@@ -38,6 +39,15 @@ pub enum CompoundKind {
     Term,
     /// A word that the lexicon lists for coarse mode.
     Listed,
+}
+
+/// A text to find names in.
+#[derive(Clone, Copy)]
+pub struct NamedText<'a> {
+    pub codes: &'a [u32],
+    pub marks: &'a Marks,
+    /// Per character, whether no name or term may go on into it.
+    pub barriers: &'a [bool],
 }
 
 /// Scratch space.
@@ -90,6 +100,22 @@ pub fn fits_among<'a>(
     near.all(|own| own.len() < term.len() && term.start <= own.start && own.end <= term.end)
 }
 
+/// Call `visit` with each run of `words` that marks enclose.
+fn each_enclosed_run(
+    text: &[u32],
+    words: &[LineWord],
+    mut visit: impl FnMut(Range<usize>, Enclosed),
+) {
+    let Some((first, last)) = words.first().zip(words.last()) else { return };
+    let word_at =
+        |at: usize| words.binary_search_by_key(&(first.start + at as u32), |own| own.start);
+    each_enclosed(&text[first.start as usize..last.end as usize], |span, kind| {
+        if let (Ok(start), Ok(end)) = (word_at(span.start), word_at(span.end)) {
+            visit(start..end, kind);
+        }
+    });
+}
+
 impl NameFinder {
     pub fn new(stored: &StoredNames, tagger: &StoredTagger, kernel: Kernel) -> Self {
         let network = against_outside(grown(&stored.network, stored.full_shape(tagger)));
@@ -100,13 +126,11 @@ impl NameFinder {
         }
     }
 
-    /// Append the names and terms of a line of `text`, in order. None goes on across whitespace,
-    /// or a position that is set in `barriers`.
+    /// Append the names and terms of a line of a text, in order. None goes on across whitespace.
     pub fn find(
         &self,
         stored: &StoredNames,
-        text: &[u32],
-        barriers: &[bool],
+        text: NamedText,
         line: Line,
         search: &mut NameSearch,
         compounds: &mut Vec<Compound>,
@@ -119,38 +143,34 @@ impl NameFinder {
             self.sum_words(ops, width, &line, search);
             self.phrases.finish(&stored.phrases, &mut search.phrases);
             mark_phrases(&search.phrases, &mut line.rows[RADIUS..]);
-            self.score(ops, width, &line, barriers, search);
+            self.score(ops, width, &line, text, search);
         });
 
         let (first, names, words) = (compounds.len(), search.decoder.finish(), line.words);
-        let compound = |own: &Range<usize>, kind: CompoundKind| Compound {
-            tokens: words[own.start].token as usize..words[own.end - 1].token as usize + 1,
-            kind,
-        };
-        let is_unbarred = |own: &Range<usize>| {
-            barriers.is_empty()
-                || words[own.start + 1..own.end]
-                    .iter()
-                    .all(|word| barriers.get(word.start as usize) != Some(&true))
+        let mut add = |own: &Range<usize>, kind: CompoundKind| {
+            let tokens = words[own.start].token as usize..words[own.end - 1].token as usize + 1;
+            compounds.push(Compound { tokens, kind });
         };
         let is_term = |own: &Range<usize>| {
             let later = &names[names.partition_point(|(name, _)| name.end <= own.start)..];
-            is_unbarred(own) && fits_among(later.iter().map(|(name, _)| name), own)
+            own.len() > 1 && fits_among(later.iter().map(|(name, _)| name), own)
         };
         // Of two that have the same words, the one that is added first counts.
-        each_enclosed(text, &search.phrases.words, |own, kind| match kind {
-            Enclosed::Title if is_unbarred(&own) => {
-                compounds.push(compound(&own, CompoundKind::Name(OTHER)))
+        each_enclosed_run(text.codes, words, |own, kind| {
+            let later = &search.phrases.words[own.start + 1..own.end];
+            match kind {
+                Enclosed::Title if later.iter().all(|word| !text.barriers[word.start as usize]) => {
+                    add(&own, CompoundKind::Name(OTHER))
+                }
+                Enclosed::Term if later.iter().all(|word| word.joins) && is_term(&own) => {
+                    add(&own, CompoundKind::Term)
+                }
+                _ => {}
             }
-            Enclosed::Term if is_term(&own) => compounds.push(compound(&own, CompoundKind::Term)),
-            _ => {}
         });
-        compounds
-            .extend(names.iter().map(|(words, kind)| compound(words, CompoundKind::Name(*kind))));
-        let terms = search.phrases.longest(|found| {
-            found.listing.is_term & (found.words.len() > 1) && is_term(&found.words)
-        });
-        compounds.extend(terms.map(|term| compound(&term.words, CompoundKind::Term)));
+        names.iter().for_each(|(own, kind)| add(own, CompoundKind::Name(*kind)));
+        let terms = search.phrases.longest(|found| found.listing.is_term && is_term(&found.words));
+        terms.for_each(|term| add(&term.words, CompoundKind::Term));
         compounds[first..].sort_by_key(|compound| (compound.tokens.start, !compound.tokens.end));
     }
 
@@ -160,7 +180,7 @@ impl NameFinder {
         &self,
         width: usize,
         phrases: &Phrases,
-        text: &[u32],
+        text: NamedText,
         Line { words, rows }: &Line,
         search: &mut PhraseSearch,
     ) {
@@ -171,8 +191,8 @@ impl NameFinder {
         }
         let each =
             words.iter().zip(rows).map(|(word, rows)| (word.span(), uses[usize::from(rows[WORD])]));
-        read_words(each, search);
-        self.phrases.start(phrases, text, search);
+        read_words(each, text.barriers, search);
+        self.phrases.start(phrases, text.codes, search);
     }
 
     /// The words whose rows pass the test. `open` is room for them.
@@ -213,7 +233,7 @@ impl NameFinder {
         ops: Ops<Set>,
         width: usize,
         Line { words, rows }: &Line,
-        barriers: &[bool],
+        text: NamedText,
         NameSearch { open, units, decoder, .. }: &mut NameSearch,
     ) {
         let (network, uses) = (&self.network.quantised, &self.uses[..]);
@@ -226,6 +246,9 @@ impl NameFinder {
         decoder.start();
         for &word in Self::select(rows, open, |rows| is_summed(rows) | in_a_longer_phrase(rows)) {
             let (word, mut scores) = (word as usize, NameScores::default());
+            if text.marks.is_nameless(words[word].span()) {
+                continue;
+            }
             let (around, summed) = (&rows[word..], &mut summed[word * width..][..width]);
             if !is_summed(&around[RADIUS]) {
                 self.network.add_rows(
@@ -241,7 +264,7 @@ impl NameFinder {
             network.output.project(ops, units, &mut scores);
             let start = words[word].start;
             let touches = words[word.saturating_sub(1)].end == start;
-            decoder.push(word, touches & (barriers.get(start as usize) != Some(&true)), &scores);
+            decoder.push(word, touches & !text.barriers[start as usize], &scores);
         }
     }
 }

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use crate::kernel::{FingerprintTable, Kernel, Ops, Padded, Simd, with_ops};
 use crate::lexicon::hash;
 use crate::model::StoredTagger;
+use crate::model::gate::first_ids;
 use crate::model::names::Rows;
 use crate::model::tagger::{
     AFTER, AMBIGUOUS, BEFORE, RADIUS, RESERVED, TaggerEntry, UNKNOWN, length_row,
@@ -29,14 +30,9 @@ pub struct KnownWords {
 }
 
 #[inline]
-fn word_hash(ids: &Padded<u16>, Range { start, end }: Range<usize>) -> u64 {
-    /// By length, the bits of four ids that belong to a word.
-    const OWN: [u64; 5] = [0, u64::MAX >> 48, u64::MAX >> 32, u64::MAX >> 16, u64::MAX];
-    // Word lengths cannot be predicted, so four ids are always read and the excess is masked off:
-    // 5% of `tag` on news.
-    let four = !ids.chunk::<4>(start).iter().rfold(0, |packed, &id| packed << 16 | u64::from(id));
-    let packed =
-        OWN.get(end - start).map_or_else(|| four ^ hash(&ids[start + 2..end]), |own| four & own);
+fn word_hash(ids: &Padded<u16>, word: Range<usize>) -> u64 {
+    let rest = if word.len() > 4 { hash(&ids[word.start + 2..word.end]) } else { 0 };
+    let packed = first_ids(ids, word) ^ rest;
     let product = u128::from(packed) * 0x9E37_79B9_7F4A_7C15;
     product as u64 ^ (product >> 64) as u64
 }

@@ -30,6 +30,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<errors::Error>())?;
     module.add("ModelError", module.py().get_type::<errors::ModelError>())?;
+    module.add("GATE_ROWS", crate::model::gate::GATE_ROWS)?;
     module.add("MAX_USER_WORD", crate::segment::MAX_USER_WORD)?;
     module.add_class::<model::PyModel>()?;
     module.add_class::<engine::Engine>()?;

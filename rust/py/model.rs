@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use serde_json::json;
 
+use super::errors::Error;
+use crate::model::gate::gate_rows;
 use crate::model::{Network, StoredModel};
 
 #[pyclass(frozen, module = "cwsrs._core", name = "Model")]
@@ -32,6 +34,15 @@ impl PyModel {
 
     fn __getnewargs__(&self) -> PyResult<(Vec<u8>, bool)> {
         Ok((self.0.0.stored.to_bytes()?, self.0.0.exact))
+    }
+
+    /// For learning the gate: the rows that it reads for a word.
+    fn gate_rows(&self, word: &str) -> PyResult<[usize; 4]> {
+        let ids = self.0.0.stored.vocabulary.encode(word);
+        match ids.len() {
+            0 => Err(Error::new_err("a word is empty")),
+            len => Ok(gate_rows(&ids[..].into(), 0..len)),
+        }
     }
 
     /// A description in JSON.

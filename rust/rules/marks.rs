@@ -140,6 +140,15 @@ impl Marks {
         if fits { shape } else { Shape::None }
     }
 
+    /// Whether a token is an address, an emoji or a like sign, and so in no name.
+    #[inline]
+    pub fn is_nameless(&self, token: Range<usize>) -> bool {
+        match self.shape_of(token.clone()) {
+            Shape::Symbol => !self.traits[token.start].has(Traits::PUNCTUATION),
+            shape => shape == Shape::Address,
+        }
+    }
+
     #[inline]
     pub fn has_han(&self) -> bool {
         find_first(&self.traits, 0..self.traits.len(), |traits| {

@@ -101,34 +101,23 @@ impl Compounds {
         let Spans { starts, ends, .. } = &draft.tokens;
         let (names, mut first, mut nearest) = (self.found.len(), 0, 0);
         for (run, lengths) in draft.lattice.coarse_words() {
-            first += starts[first..].partition_point(|&start| (start as usize) < run.start);
             while first + 1 < ends.len() && (ends[first] as usize) < run.end {
                 let start = starts[first] as usize;
-                let lengths = u32::from(lengths[start - run.start]);
-                let is_listed =
-                    |last: usize| lengths >> (ends[last] as usize - start).min(31) & 1 != 0;
-                if lengths >> (ends[first + 1] as usize - start).min(31) != 0 {
+                // A token before the run starts no word.
+                let lengths = lengths.get(start.wrapping_sub(run.start)).map_or(0, |&own| own);
+                let from =
+                    |last: usize| u32::from(lengths) >> (ends[last] as usize - start).min(31);
+                if from(first + 1) != 0 {
                     let passed = |name: &&Compound| name.tokens.end <= first;
                     nearest += self.found[nearest..names].iter().take_while(passed).count();
-                    let last = (first + 1..ends.len().min(first + LONGEST)).rfind(|&last| {
-                        let span = start..ends[last] as usize;
-                        is_listed(last)
-                            && fits_among(
-                                self.found[nearest..names].iter().map(|own| &own.tokens),
-                                &(first..last + 1),
-                            )
-                            && !self
-                                .barriers
-                                .get(start + 1..span.end)
-                                .is_some_and(|own| own.contains(&true))
-                            && predictor
-                                .confirmed()
-                                .holds(&predictor.stored.lexicon, &draft.ids[span])
-                    });
-                    if let Some(last) = last {
-                        self.found
-                            .push(Compound { tokens: first..last + 1, kind: CompoundKind::Listed });
-                        first = last;
+                    let lasts = (first + 1..ends.len().min(first + LONGEST)).rev();
+                    let mut runs =
+                        lasts.filter(|&last| from(last) & 1 != 0).map(|last| first..last + 1);
+                    let near = &self.found[nearest..names];
+                    if let Some(tokens) = runs.find(|own| self.is_word(own, near, predictor, draft))
+                    {
+                        first = tokens.end - 1;
+                        self.found.push(Compound { tokens, kind: CompoundKind::Listed });
                     }
                 }
                 first += 1;
@@ -137,6 +126,21 @@ impl Compounds {
         if names > 0 && self.found.len() > names {
             self.found.sort_by_key(|compound| (compound.tokens.start, !compound.tokens.end));
         }
+    }
+
+    /// Whether some tokens that the lexicon seems to list are a word, beside the `names` from there on.
+    #[inline]
+    fn is_word(
+        &self,
+        own: &Range<usize>,
+        names: &[Compound],
+        predictor: &Predictor,
+        draft: &Draft,
+    ) -> bool {
+        let span = draft.tokens.get(own.start).start..draft.tokens.get(own.end - 1).end;
+        fits_among(names.iter().map(|name| &name.tokens), own)
+            && !self.barriers.get(span.start + 1..span.end).is_some_and(|own| own.contains(&true))
+            && predictor.confirmed().holds(&predictor.stored.lexicon, &draft.ids[span])
     }
 
     /// Make each compound one token with its tag. No other token keeps the tag of a name, unless it

@@ -4,6 +4,7 @@
 mod coarse;
 mod draft;
 mod explain;
+mod gate;
 mod judge;
 mod losses;
 mod parts;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::coarse::Compounds;
 use super::draft::{Draft, Piece};
+use super::gate::Gate;
 use super::judge::{Constraint, Judge, Verdict};
 use super::request::{Inner, Request};
 use super::search::{InnerWords, Searched};
@@ -15,9 +16,10 @@ use super::user_words::{Rule, UserSearch, UserWords};
 use crate::kernel::Ops;
 use crate::lexicon::LONGEST;
 use crate::model::Task;
-use crate::predict::{Lines, NameSearch, Predictor, Recording, TagSearch, UNTAGGED};
+use crate::predict::{Lines, NameSearch, NamedText, Predictor, Recording, TagSearch, UNTAGGED};
 use crate::rules::{Gap, scan};
 use crate::text::Traits;
+use crate::text::keys::{Keys, LONGEST_KEY};
 
 /// What the stages read.
 #[derive(Clone)]
@@ -36,9 +38,11 @@ pub struct Scratch {
     pub(super) verdict: Verdict,
     lines: Lines,
     tag_search: TagSearch,
+    gate: Gate,
     name_search: NameSearch,
     pub(super) compounds: Compounds,
     inner_words: InnerWords,
+    keys: Keys,
 }
 
 impl Scratch {
@@ -68,7 +72,7 @@ impl Stages {
         self.add_user_tags(piece.text, request, scratch);
         self.keep_names(request, &mut scratch.draft);
         self.add_inner_words(piece.text, request, scratch);
-        drop_tokens(piece.text, request, &mut scratch.draft);
+        drop_tokens(piece.text, request, scratch);
     }
 
     #[inline]
@@ -150,7 +154,7 @@ impl Stages {
         }
     }
 
-    /// Find the tokens' rows, if the tagger or the name finder has work to do.
+    /// Find the rows of all the tokens, if the tagger or the name finder has tags to give.
     #[inline]
     fn look_up_words(
         &self,
@@ -159,9 +163,11 @@ impl Stages {
         Scratch { draft, lines, .. }: &mut Scratch,
     ) {
         lines.clear();
-        let wanted = coarse && draft.marks.has_han() || draft.tokens.tags.contains(&UNTAGGED);
-        if wanted && let Some(known) = self.predictor.dictionaries() {
-            read_lines(known.words, self.predictor.kernel(), text, draft, lines);
+        let tags = &draft.tokens.tags;
+        if (tags.contains(&UNTAGGED) || coarse && !tags.is_empty() && draft.marks.has_han())
+            && let Some(known) = self.predictor.dictionaries()
+        {
+            read_lines(known.words, self.predictor.kernel(), text, draft, 0..tags.len(), lines);
         }
     }
 
@@ -184,22 +190,47 @@ impl Stages {
     /// Make one token of each name, term and word for coarse mode.
     #[inline]
     fn join_compounds(&self, piece: Piece, wanted: bool, scratch: &mut Scratch) {
-        let Scratch { draft, search, verdict, lines, name_search, compounds, .. } = scratch;
-        compounds.parts.clear();
-        let Some((finder, stored)) = wanted.then(|| self.predictor.names()).flatten() else {
+        scratch.compounds.parts.clear();
+        if !wanted || self.predictor.stored.names.is_none() {
             return;
-        };
+        }
+        let Scratch { draft, search, verdict, compounds, .. } = scratch;
         compounds.start(piece.matched);
         if let Some(judge) = self.judge(piece, search, draft) {
             compounds.respect(&judge, &verdict.winners);
         }
-        let has_han = draft.marks.has_han();
-        for line in lines.iter_mut().filter(|_| has_han) {
-            let Compounds { found, barriers, .. } = compounds;
-            finder.find(stored, piece.text, barriers, line, name_search, found);
+        if draft.marks.has_han() {
+            self.find_names(piece.text, scratch);
         }
+        let Scratch { draft, compounds, .. } = scratch;
         compounds.add_listed_words(&self.predictor, draft);
         compounds.join(&self.predictor, &self.tags, draft);
+    }
+
+    /// A name of one word only changes a tag. So without tags, the name finder reads just the words
+    /// around the gaps that the gate opens.
+    #[inline]
+    fn find_names(&self, codes: &[u32], scratch: &mut Scratch) {
+        let Scratch { draft, lines, gate, name_search, compounds, .. } = scratch;
+        let (predictor, has_tags) = (&*self.predictor, !draft.tokens.tags.is_empty());
+        gate.read(
+            predictor.stored.names.as_ref().and_then(|own| own.gate.as_deref()),
+            codes,
+            draft,
+        );
+        if (has_tags || !gate.open.is_empty())
+            && let Some(known) = predictor.dictionaries()
+            && let Some((finder, stored)) = predictor.names()
+        {
+            for stretch in gate.with_context(draft).filter(|_| !has_tags) {
+                read_lines(known.words, predictor.kernel(), codes, draft, stretch, lines);
+            }
+            gate.bar(&compounds.barriers, draft);
+            let text = NamedText { codes, marks: &draft.marks, barriers: &gate.barriers };
+            for line in lines.iter_mut() {
+                finder.find(stored, text, line, name_search, &mut compounds.found);
+            }
+        }
     }
 
     #[inline]
@@ -264,12 +295,16 @@ impl Stages {
 }
 
 #[inline]
-fn drop_tokens(text: &[u32], request: Request, draft: &mut Draft) {
+fn drop_tokens(text: &[u32], request: Request, Scratch { draft, keys, .. }: &mut Scratch) {
     if request.drop_whitespace || request.drop_punctuation {
         drop_symbols(request, draft);
     }
     if let Some(stop_words) = request.stop_words {
-        draft.tokens.retain(|token| !stop_words.contains(&text[token]));
+        keys.read(text);
+        draft.tokens.retain(|token| match token.len() {
+            ..=LONGEST_KEY => !stop_words.contains_key(keys.of(token)),
+            _ => !stop_words.contains(&text[token]),
+        });
     }
 }
 
@@ -280,7 +315,12 @@ fn drop_symbols(request: Request, Draft { marks, tokens, .. }: &mut Draft) {
     let blank = |traits: &Traits| request.drop_whitespace & traits.is_space();
     let punctuation = |traits: &Traits| request.drop_punctuation & traits.has(Traits::PUNCTUATION);
     tokens.retain(|token| {
-        let own = &traits[token];
-        !(own.iter().all(blank) || own.iter().all(punctuation))
+        let (first, own) = (&traits[token.start], &traits[token]);
+        let starts_so = blank(first) | punctuation(first);
+        // Words and single symbols take turns unpredictably, so one test covers both.
+        if starts_so & (own.len() > 1) {
+            return !(own.iter().all(blank) || own.iter().all(punctuation));
+        }
+        !starts_so
     });
 }

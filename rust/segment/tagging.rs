@@ -1,5 +1,7 @@
 //! Tags: their names, and giving one to each token.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::draft::Draft;
@@ -146,17 +148,18 @@ impl Tags {
     }
 }
 
-/// Add the draft's tokens to `lines`, without whitespace.
+/// Add some of the draft's tokens to `lines`, without whitespace.
 #[inline]
 pub fn read_lines(
     known: &KnownWords,
     kernel: Kernel,
     text: &[u32],
     draft: &Draft,
+    some: Range<usize>,
     lines: &mut Lines,
 ) {
     let Draft { marks, ids, tokens, .. } = draft;
-    let (traits, mut tokens) = (marks.traits(), tokens.iter().enumerate());
+    let (traits, mut tokens) = (marks.traits(), some.map(|index| (index, tokens.get(index))));
     with_ops!(kernel, |ops| while tokens.len() > 0 {
         let line = std::iter::from_fn(
             #[inline(always)]

@@ -150,13 +150,14 @@ pub fn prepare(
     let mut all_rows = word_rows(model, tagger, &data.sentences);
     let earlier_rows = earlier.map_or(&[][..], |names| &names.function_rows);
     let function_rows = function_rows(model, &data.sentences, &all_rows, earlier_rows);
-    let mut names = StoredNames { network, phrases, plain_rows: Vec::new(), function_rows };
+    let mut names =
+        StoredNames { network, phrases, plain_rows: Vec::new(), function_rows, gate: None };
 
     let (index, mut search) = (PhraseIndex::new(&names.phrases), PhraseSearch::default());
     let uses = names.uses(tagger);
     for (sentence, rows) in data.sentences.iter().zip(&mut all_rows) {
         let own_uses = rows.iter().map(|rows| uses[usize::from(rows[WORD])]);
-        read_words(sentence.spans().zip(own_uses), &mut search);
+        read_words(sentence.spans().zip(own_uses), &[], &mut search);
         index.start(&names.phrases, &sentence.text, &mut search);
         index.finish(&names.phrases, &mut search);
         mark_phrases(&search, rows);

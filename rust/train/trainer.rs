@@ -11,6 +11,7 @@ use super::{alphabet, names, sources, weights, words};
 use crate::error::{Error, Result, ensure};
 use crate::kernel::Kernel;
 use crate::lattice::TagSet;
+use crate::model::names::StoredNames;
 use crate::model::network::{NetworkShape, Table};
 use crate::model::{FORMAT_VERSION, MAX_LABELS, Network, StoredModel, Task};
 
@@ -130,6 +131,7 @@ impl Trainer {
             (labels, tagger, names, first_list) =
                 (initial.labels, initial.tagger, initial.names, initial.lexicon.sources.len());
         }
+        let names = names.map(|names| StoredNames { gate: None, ..names });
         let examples = CharacterExamples::new(text, matches, &vocabulary, rows, settings.clone());
         let kept = StoredModel {
             vocabulary,
