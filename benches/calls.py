@@ -1,5 +1,6 @@
 """The Python calls, each against its twin on each kind of text. A new call adds its row here."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,7 +9,8 @@ import jieba
 import rjieba
 
 import cwsrs
-from report import Seconds, ratios, table
+from cwsrs import jieba as layered
+from report import ratios
 from timing import Job, fastest, loop
 from workload import CHARACTERS, Workload
 
@@ -25,9 +27,9 @@ TWINS: dict[str, Job] = {
 }
 
 
-def _time(
-    work: Workload, rows: Rows, twins: dict[str, Job], characters: int, rounds: int
-) -> Seconds:
+def _matrix(
+    work: Workload, rows: Rows, twins: dict[str, Job] = TWINS, characters: int = CHARACTERS
+) -> str:
     """The kinds are the inner loop, so that no job finds the caches warm with its own texts."""
     samples = {kind: work.sample(kind, characters) for kind in work.kinds}
     jobs = {
@@ -36,33 +38,23 @@ def _time(
         for title, job in {twin: twins[twin], **rows[twin]}.items()
         for kind, texts in samples.items()
     }
-    return fastest(jobs, work.rounds(rounds))
+    return ratios(work.kinds, rows, fastest(jobs, work.rounds(7)))
 
 
-def _matrix(
-    work: Workload, rows: Rows, twins: dict[str, Job] = TWINS, characters: int = CHARACTERS
-) -> str:
-    return ratios(work.kinds, rows, _time(work, rows, twins, characters, rounds=3))
+def _headline() -> Rows:
+    return {
+        "`rjieba.cut`": {
+            "`cut`": loop(cwsrs.cut),
+            "Coarse `cut`": loop(cwsrs.Segmenter(coarse=True).cut),
+        },
+        "`rjieba.tag`": {"`tag`": loop(cwsrs.tag)},
+        "`rjieba.tokenize`": {"`tokenize`": loop(cwsrs.tokenize)},
+    }
 
 
-def _rates(work: Workload, seconds: Seconds) -> str:
-    samples = {kind: work.sample(kind) for kind in work.kinds}
-    sizes = {kind: sum(map(len, texts)) for kind, texts in samples.items()}
-    rates = (
-        [
-            f"{title}, million characters a second",
-            *(size / seconds[kind, title] / 1e6 for kind, size in sizes.items()),
-        ]
-        for title in ("`cut`", "`rjieba.cut`", "`tag`", "`rjieba.tag`")
-    )
-    return table(
-        ["", *map(str.capitalize, work.kinds)],
-        [
-            ["Different texts", *map(len, samples.values())],
-            ["Characters a text", *(round(sizes[kind] / len(samples[kind])) for kind in sizes)],
-            *rates,
-        ],
-    )
+def newest(work: Workload) -> Iterator[str]:
+    """The calls that are also timed with the newest Python."""
+    yield _matrix(work, _headline())
 
 
 def calls(work: Workload) -> Iterator[str]:
@@ -70,55 +62,41 @@ def calls(work: Workload) -> Iterator[str]:
     with jieba.get_dict_file() as entries:
         dictionary = [entry.split()[0].decode() for entry in entries]
     listed = cwsrs.Segmenter(user_words=dictionary[: work.size(len(dictionary))])
+    rows = _headline()
+    rows["`rjieba.cut`"] |= {
+        "`cut` with jieba's dictionary as user words": loop(listed.cut),
+        "`terms` with stop words": loop(cwsrs.terms, "f(text, stop_words=s)", s=stop_words),
+    }
+    rows["`rjieba.tag`"]["`entities`"] = loop(cwsrs.entities)
+    rows["`rjieba.cut_for_search`"] = {
+        "`Analyzer()`": loop(cwsrs.Analyzer()),
+        "`Analyzer(ngrams=False)`": loop(cwsrs.Analyzer(ngrams=False)),
+    }
+    yield _matrix(work, rows)
+
+
+def more_calls(work: Workload) -> Iterator[str]:
+    analyzer, search = cwsrs.Analyzer(), '`rjieba.tokenize(mode="search")`'
     rows: Rows = {
-        "`rjieba.cut`": {
-            "`cut`": loop(cwsrs.cut),
-            "`terms`": loop(cwsrs.terms),
-            "`terms(stop_words=...)`": loop(cwsrs.terms, "f(text, stop_words=s)", s=stop_words),
-            "`cut`, with jieba's whole dictionary as user words": loop(listed.cut),
-        },
+        "`rjieba.cut`": {"`terms`": loop(cwsrs.terms)},
+        "`rjieba.cut_all`": {"The layer's `cut_all`": loop(layered.lcut, "f(text, True)")},
         "`rjieba.tag`": {
-            "`tag`": loop(cwsrs.tag),
             "`tokenize(pos=True)`": loop(cwsrs.tokenize, "f(text, pos=True)"),
-        },
-        "`rjieba.tokenize`": {"`tokenize`": loop(cwsrs.tokenize)},
-        '`rjieba.tokenize(mode="search")`': {
-            "`tokenize(search=True)`": loop(cwsrs.tokenize, "f(text, search=True)")
+            "Coarse `tag`": loop(cwsrs.Segmenter(coarse=True).tag),
         },
         "`rjieba.cut_for_search`": {
-            "`terms(search=True)`": loop(cwsrs.terms, "f(text, search=True)")
-        },
-    }
-    seconds = _time(work, rows, TWINS, CHARACTERS, rounds=6)
-    yield ratios(work.kinds, rows, seconds)
-    yield _rates(work, seconds)
-
-
-def names(work: Workload) -> Iterator[str]:
-    coarse = cwsrs.Segmenter(coarse=True)
-    rows: Rows = {
-        "`rjieba.cut`": {"Coarse `cut`": loop(coarse.cut)},
-        "`rjieba.tag`": {
-            "Coarse `tag`": loop(coarse.tag),
-            "`entities`": loop(cwsrs.entities),
-            "`entities_batch`": partial(cwsrs.entities_batch, threads=1),
-        },
-    }
-    yield _matrix(work, rows)
-
-
-def search(work: Workload) -> Iterator[str]:
-    analyzer = cwsrs.Analyzer()
-    rows: Rows = {
-        "`rjieba.cut_for_search`": {
-            "`Analyzer(ngrams=False)`": loop(cwsrs.Analyzer(ngrams=False)),
-            "`Analyzer()`": loop(analyzer),
+            "`terms(search=True)`": loop(cwsrs.terms, "f(text, search=True)"),
             "`analyzer.query`": loop(analyzer.query),
-            "`analyzer.batch`": partial(analyzer.batch, threads=1),
         },
-        '`rjieba.tokenize(mode="search")`': {"`analyzer.tokens`": loop(analyzer.tokens)},
+        search: {
+            "`tokenize(search=True)`": loop(cwsrs.tokenize, "f(text, search=True)"),
+            "`analyzer.tokens`": loop(analyzer.tokens),
+            "`analyzer.highlight`": loop(analyzer.highlight, "f(text, '中国 发展')"),
+        },
+        "`re.findall` of sentences": {"`sentences`": loop(cwsrs.sentences)},
     }
-    yield _matrix(work, rows)
+    sentences = loop(re.compile("[^。！？\n]+[。！？\n]*[”」]*").findall)
+    yield _matrix(work, rows, TWINS | {"`re.findall` of sentences": sentences})
 
 
 def keywords(work: Workload) -> Iterator[str]:
@@ -128,28 +106,23 @@ def keywords(work: Workload) -> Iterator[str]:
     from cwsrs.jieba import analyse as ours
 
     twins = {"jieba's `extract_tags`": loop(theirs.extract_tags)}
+    twins["jieba's `textrank`"] = loop(theirs.textrank)
     rows: Rows = {
         "jieba's `extract_tags`": {
             "`keywords`": loop(cwsrs.keywords),
-            "`keywords_batch`": partial(cwsrs.keywords_batch, threads=1),
-            "`jieba.analyse.extract_tags`": loop(ours.extract_tags),
-        }
+            "The layer's `extract_tags`": loop(ours.extract_tags),
+        },
+        "jieba's `textrank`": {"The layer's `textrank`": loop(ours.textrank)},
     }
-    yield _matrix(work, rows, twins, characters=30_000)
-    twins = {"jieba's `textrank`": loop(theirs.textrank)}
-    rows = {"jieba's `textrank`": {"`jieba.analyse.textrank`": loop(ours.textrank)}}
-    yield _matrix(work, rows, twins, characters=3_000)
+    yield _matrix(work, rows, twins, characters=10_000)
 
 
 def layer(work: Workload) -> Iterator[str]:
-    from cwsrs import jieba as ours
-
     rows: Rows = {
-        "`rjieba.cut`": {"`lcut`": loop(ours.lcut)},
-        "`rjieba.cut_all`": {"`lcut(cut_all=True)`": loop(ours.lcut, "f(text, True)")},
-        "`rjieba.cut_for_search`": {"`lcut_for_search`": loop(ours.lcut_for_search)},
-        "`rjieba.tag`": {"`posseg.lcut`": loop(ours.posseg.lcut)},
-        "`rjieba.tokenize`": {"`tokenize`": loop(ours.tokenize, "list(f(text))")},
+        "`rjieba.cut`": {"`lcut`": loop(layered.lcut)},
+        "`rjieba.cut_for_search`": {"`lcut_for_search`": loop(layered.lcut_for_search)},
+        "`rjieba.tag`": {"`posseg.lcut`": loop(layered.posseg.lcut)},
+        "`rjieba.tokenize`": {"`tokenize`": loop(layered.tokenize, "list(f(text))")},
     }
     yield _matrix(work, rows)
 
@@ -166,34 +139,42 @@ def _drained(stream: Callable[..., Iterator[object]]) -> Job:
 def batches(work: Workload) -> Iterator[str]:
     import pyarrow as pa
 
+    rows: Rows = {
+        "`rjieba.cut`": {
+            "`cut_batch`": partial(cwsrs.cut_batch, threads=1),
+            "`cut_batch`, two threads": partial(cwsrs.cut_batch, threads=2),
+            "`cut_batch` of an Arrow array": lambda texts: cwsrs.cut_batch(
+                pa.array(texts, pa.string()), threads=1
+            ),
+            "`spans`": partial(cwsrs.spans, threads=1),
+            "`spans`, two threads": partial(cwsrs.spans, threads=2),
+        },
+        "`rjieba.tag`": {"`tag_batch`": partial(cwsrs.tag_batch, threads=1)},
+    }
+    yield _matrix(work, rows)
+
+
+def more_batches(work: Workload) -> Iterator[str]:
     whole = "`rjieba.cut` of the same"
     rows: Rows = {
         "`rjieba.cut`": {
             "`cut_batch` of four texts": _in_fours,
-            "`cut_batch`": partial(cwsrs.cut_batch, threads=1),
-            "`cut_batch` of an Arrow array": lambda texts: cwsrs.cut_batch(
-                pa.array(texts, pa.string()), threads=1
-            ),
             "`terms_batch`": partial(cwsrs.terms_batch, threads=1),
             "`cut_stream`": _drained(cwsrs.cut_stream),
-            "`spans`": partial(cwsrs.spans, threads=1),
+            "`keywords_batch`": partial(cwsrs.keywords_batch, threads=1),
+            "`discover`": partial(cwsrs.discover, threads=1),
         },
         "`rjieba.tag`": {
-            "`tag_batch`": partial(cwsrs.tag_batch, threads=1),
             "`tag_stream`": _drained(cwsrs.tag_stream),
             "`spans(pos=True)`": partial(cwsrs.spans, threads=1, pos=True),
+            "`entities_batch`": partial(cwsrs.entities_batch, threads=1),
         },
-        whole: {"`cut` of the texts as one": lambda texts: cwsrs.cut("\n".join(texts))},
+        "`rjieba.cut_for_search`": {"`analyzer.batch`": partial(cwsrs.Analyzer().batch, threads=1)},
+        whole: {
+            "`cut` of the texts as one": lambda texts: cwsrs.cut("\n".join(texts)),
+            "`spans` of the texts as one, two threads": lambda texts: cwsrs.spans(
+                ["\n".join(texts)], threads=2
+            ),
+        },
     }
     yield _matrix(work, rows, TWINS | {whole: lambda texts: rjieba.cut("\n".join(texts))})
-
-
-def threads(work: Workload) -> Iterator[str]:
-    jobs: dict[str, Job] = {
-        "`cut_batch`, two threads": partial(cwsrs.cut_batch, threads=2),
-        "`spans`, two threads": partial(cwsrs.spans, threads=2),
-        "`spans` of the texts as one, two threads": lambda texts: cwsrs.spans(
-            ["\n".join(texts)], threads=2
-        ),
-    }
-    yield _matrix(work, {"`rjieba.cut`": jobs})

@@ -88,6 +88,7 @@ def _segment_rows(work: Workload, kind: str) -> dict[str, dict[str, list[object]
         (twin := "A loop over `rjieba.tag`"): {
             twin: ["-c", TAG_LOOP, plain],
             "`segment --pos`": [*segment, plain, "--pos"],
+            "`entities`": ["-m", "cwsrs", "entities", "--threads", 1, plain],
         },
     }
 
@@ -117,43 +118,43 @@ def commands(work: Workload) -> Iterator[str]:
     yield _pairs(work, pairs, rounds=2)
 
 
+def _all_news(work: Workload) -> list[str]:
+    return work.sample("news", sum(map(len, work.texts["news"])))
+
+
 def files(work: Workload) -> Iterator[str]:
     """Ten copies of People's Daily are 55 MB."""
-    news = work.sample("news", sum(map(len, work.texts["news"])))
-    plain, column = work.file("large.txt", news, 10), ["--column", "text"]
-    inputs = {
-        "Plain text": [plain],
-        "CSV": [_csv(work, "large", news * 10), *column],
-        "JSON Lines": [_jsonl(work, "large", news * 10), *column],
-        "Plain text in GBK": [work.file("gbk.txt", news, 10, "gb18030"), "--encoding", "gbk"],
+    news, column = _all_news(work), ["--column", "text"]
+    plain, one = work.file("large.txt", news, 10), ["--threads", 1]
+    runs: dict[str, list[object]] = {
+        "A loop over `rjieba.cut`": ["-c", CUT_LOOP, plain],
+        "`segment`": [*SEGMENT, plain, *one],
+        "`segment`, two threads": [*SEGMENT, plain, "--threads", 2],
+        "`segment --coarse`": [*SEGMENT, plain, "--coarse", *one],
+        "`segment --column`, CSV": [*SEGMENT, _csv(work, "large", news * 10), *column, *one],
+        "A loop over `rjieba.tag`": ["-c", TAG_LOOP, plain],
+        "`segment --pos`": [*SEGMENT, plain, "--pos", *one],
+        "`entities`": ["-m", "cwsrs", "entities", plain, *one],
+        "`discover`": ["-m", "cwsrs", "discover", plain, *one],
     }
-    runs = {
-        (title, threads): [*SEGMENT, *arguments, "--threads", threads]
-        for threads in (1, 2)
-        for title, arguments in inputs.items()
-    }
-    runs["A loop over `rjieba.cut`", 1] = ["-c", CUT_LOOP, plain]
-    usage = processes(runs, work.rounds(3))
-    loop = usage["A loop over `rjieba.cut`", 1].seconds
     yield table(
-        [
-            f"`segment`, {plain.stat().st_size / 1e6:.0f} MB of news",
-            *["Threads", "Seconds", "Peak MB", "Times as fast as the loop", "Time ÷ plain text's"],
-        ],
-        (
-            [title, n, *run, loop / run.seconds, run.seconds / usage["Plain text", n].seconds]
-            for (title, n), run in usage.items()
-        ),
+        [f"{plain.stat().st_size / 1e6:.0f} MB of news", "Seconds", "Peak MB"],
+        ([title, *run] for title, run in processes(runs, work.rounds(2)).items()),
     )
 
-    sizes = {
-        "Plain text, ten times as much": [work.file("huge.txt", news, 100)],
-        "CSV, a tenth as much": [_csv(work, "small", news), *column],
-        "JSON Lines, a tenth as much": [_jsonl(work, "small", news), *column],
+
+def sizes(work: Workload) -> Iterator[str]:
+    """How memory grows with the input."""
+    news, column = _all_news(work), ["--column", "text"]
+    inputs = {
+        "Plain text": [work.file("huge.txt", news, 100)],
+        "Plain text in GBK": [work.file("gbk.txt", news, 10, "gb18030"), "--encoding", "gbk"],
+        "CSV": [_csv(work, "small", news), *column],
+        "JSON Lines": [_jsonl(work, "large", news * 10), *column],
         "One line": [work.file("line.txt", ["".join(news) * 20])],
     }
-    once = processes({title: [*SEGMENT, *sizes[title], "--threads", 2] for title in sizes}, 1)
+    once = processes({title: [*SEGMENT, *inputs[title], "--threads", 2] for title in inputs}, 1)
     yield table(
-        ["Other sizes, two threads", "Input, MB", "Seconds", "Peak MB"],
-        ([title, sizes[title][0].stat().st_size / 1e6, *run] for title, run in once.items()),
+        ["`segment`, two threads", "Input, MB", "Seconds", "Peak MB"],
+        ([title, inputs[title][0].stat().st_size / 1e6, *run] for title, run in once.items()),
     )

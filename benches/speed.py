@@ -3,7 +3,6 @@
 import argparse
 import compileall
 import gc
-import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,25 +12,33 @@ import calls
 import commands
 import cwsrs
 import user_words
-from report import PAGE, WRITE_HELP, has_place, publish
+from report import WRITE_HELP, has_place, publish
 from texts import kinds
 from workload import Workload
 
 SECTIONS = {
     section.__name__: section
     for section in [
-        *[calls.calls, calls.batches, calls.threads, calls.names, calls.search, calls.keywords],
-        *[calls.layer, user_words.words, commands.start, commands.commands, commands.files],
+        *[calls.calls, calls.layer, calls.batches, calls.keywords, commands.start, commands.files],
+        *[calls.newest, calls.more_calls, calls.more_batches, user_words.words],
+        *[commands.commands, commands.sizes],
     ]
 }
+USUAL = [name for name in SECTIONS if name != "newest"]
+PAGE_KINDS = ["news", "reviews", "headlines", "queries", "short", "logs"]
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("data", type=Path, help="the folder that docs/data.md describes")
-    add("--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS), help="default: all")
-    add("--kinds", nargs="+", metavar="KIND", help="the kinds of text; default: all")
+    add("--sections", nargs="+", choices=SECTIONS, default=USUAL, help="default: all but newest")
+    add(
+        "--kinds",
+        nargs="+",
+        metavar="KIND",
+        help="the kinds of text; default: all, or those of the page",
+    )
     add("--scale", type=float, default=1, help="multiplies the sizes of the inputs")
     add("--effort", type=float, default=1, help="multiplies the numbers of rounds")
     add("--write", action="store_true", help=WRITE_HELP)
@@ -42,25 +49,21 @@ def main() -> None:
     options = (parser := _parser()).parse_args()
     if options.write and (options.kinds or options.scale != 1):
         parser.error("--write is for figures at full size, so it takes no --kinds or --scale")
-    # The tables of a kernel that is not the processor's best have places of their own.
-    suffix = f"-{kernel}" if (kernel := os.environ.get("CWSRS_KERNEL")) else ""
-    places = {name: name + suffix for name in options.sections}
-    for place in places.values():
-        if options.write and not has_place(place):
-            parser.error(f"{PAGE.name} has no place for {place}")
     texts = kinds(options.data)
-    if not set(columns := options.kinds or list(texts)) <= set(texts):
+    if not set(columns := options.kinds or (PAGE_KINDS if options.write else [*texts])) <= set(
+        texts
+    ):
         parser.error(f"--kinds takes {', '.join(texts)}")
     jieba.setLogLevel("ERROR")
     # As pip does, and has done for the peers. A checkout may lack bytecode, and so start slowly.
     compileall.compile_dir(Path(cwsrs.__file__).parent, quiet=1)
-    for name, place in places.items():
+    for name in options.sections:
         # Otherwise a call that sets off the collector pays for what earlier sections loaded.
         gc.collect()
         gc.freeze()
         with TemporaryDirectory() as folder:
             work = Workload(texts, columns, options.scale, options.effort, Path(folder))
-            publish(place, SECTIONS[name](work), options.write)
+            publish(name, SECTIONS[name](work), options.write and has_place(name))
 
 
 if __name__ == "__main__":

@@ -61,6 +61,7 @@ def kinds(data: Path) -> dict[str, list[str]]:
         "logs": _logs(rng, words, queries),
         "english": english,
         "mixed": _lines(data / "raw", "tech_javaguide.txt", "tech_react.txt"),
+        "short": [line[: 2 + len(line) % 4] for line in short],
     }
     distinct = {kind: list(dict.fromkeys(texts)) for kind, texts in found.items()}
     return {kind: rng.sample(texts, min(len(texts), 40_000)) for kind, texts in distinct.items()}

@@ -36,11 +36,11 @@ def speed(write, tmp_path):
     return speed
 
 
-def test_every_section_gives_whole_tables_and_has_a_place_in_the_page(speed):
+def test_every_section_gives_whole_tables_and_fills_the_pages_places(speed):
     done = speed("--scale", "0.001", "--kinds", "queries")
     assert done.returncode == 0, done.stderr
-    places = set(re.findall(r"<!-- (\w+) -->", PAGE)) - {"peers", "training"}
-    assert set(re.findall(r"^## (\w+)\n\n\|", done.stdout, re.M)) == places
+    places = set(re.findall(r"<!-- (\w+) -->", PAGE)) - {"newest", "training"}
+    assert set(re.findall(r"^## (\w+)\n\n\|", done.stdout, re.M)) > places
     for table in re.findall(r"(?:^\|.*\n)+", done.stdout, re.M):
         header, _, *rows = (line.split(" | ") for line in table.splitlines())
         assert {len(row) for row in rows} == {len(header)}
@@ -48,19 +48,15 @@ def test_every_section_gives_whole_tables_and_has_a_place_in_the_page(speed):
 
 
 def test_writing_replaces_one_section_and_refuses_a_small_run(speed, write):
-    before, after = "Before\n<!-- threads -->\n", "\n<!-- /threads -->\nAfter\n"
+    before, after = "Before\n<!-- newest -->\n", "\n<!-- /newest -->\nAfter\n"
     page = write(stale := f"{before}stale{after}", "docs/benchmarks.md")
     assert "full size" in speed("--write", "--scale", "0.5").stderr
     assert page.read_text("utf-8") == stale
-    printed = speed("--write", "--sections", "threads").stdout
-    assert page.read_text("utf-8") == before + printed.removeprefix("## threads\n")[:-1] + after
+    printed = speed("--write", "--sections", "newest").stdout
+    assert page.read_text("utf-8") == before + printed.removeprefix("## newest\n")[:-1] + after
 
 
-def test_a_chosen_kernel_writes_only_to_a_place_of_its_own(speed, write, monkeypatch):
-    monkeypatch.setenv("CWSRS_KERNEL", "scalar")
-    page = write(usual := "<!-- threads -->stale<!-- /threads -->", "docs/benchmarks.md")
-    assert "no place for threads-scalar" in speed("--write", "--sections", "threads").stderr
-    write(f"{usual}<!-- threads-scalar --><!-- /threads-scalar -->", "docs/benchmarks.md")
-    speed("--write", "--sections", "threads")
-    assert page.read_text("utf-8").startswith(usual)
-    assert "`scalar` kernel" in page.read_text("utf-8")
+def test_a_section_with_no_place_is_only_printed(speed, write):
+    page = write(content := "<!-- calls -->stale<!-- /calls -->", "docs/benchmarks.md")
+    assert speed("--write", "--sections", "newest").stdout.startswith("## newest")
+    assert page.read_text("utf-8") == content
