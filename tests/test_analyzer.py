@@ -60,6 +60,7 @@ def test_queries_as_people_type_them(case):
         ("nodejs", "用Node.js写的"),
         ("loreal", "L’Oréal的口红"),
         ("café", "一家cafe\u0301"),
+        ("CO2", "排放CO₂"),
         ("strasse", "Straße"),
         ("ガイド", "ｶﾞｲﾄﾞ"),
         ("한글", unicodedata.normalize("NFD", "한글")),

@@ -59,8 +59,9 @@ impl Analyzer {
     pub fn highlight(&self, text: &str, query: &str) -> Result<Vec<Range<usize>>> {
         let (mut codes, mut offsets) = (Vec::new(), Vec::new());
         decode_utf8(text, &mut codes, &mut offsets)?;
-        let query = code_points(query);
-        let ranges = Scratch::with(|scratch| self.maker().highlight(&codes, &query, scratch))?;
+        let (query, analyses) = (code_points(query), &mut Default::default());
+        let ranges =
+            Scratch::with(|scratch| self.maker().highlight(&codes, &query, scratch, analyses))?;
         Ok(ranges.iter().map(|range| bytes(&offsets, range)).collect())
     }
 

@@ -17,17 +17,17 @@ struct Ends {
 }
 
 impl TermMaker<'_> {
-    /// The ranges of `text` to mark, in order. No two touch.
+    /// The ranges of `text` to mark, in order. No two touch. The analyses are scratch space.
     pub fn highlight(
         self,
         text: &[u32],
         query: &[u32],
         scratch: &mut Scratch,
+        [required, whole, document]: &mut [Analysis; 3],
     ) -> Result<Vec<Range<usize>>> {
-        let [mut required, mut whole, mut document] = <[Analysis; 3]>::default();
-        self.analyze(query, Purpose::Query, scratch, &mut required)?;
-        self.analyze(query, Purpose::Index, scratch, &mut whole)?;
-        self.analyze(text, Purpose::Index, scratch, &mut document)?;
+        self.analyze(query, Purpose::Query, scratch, required)?;
+        self.analyze(query, Purpose::Index, scratch, whole)?;
+        self.analyze(text, Purpose::Index, scratch, document)?;
 
         let mut wanted = HashMap::<&[u32], Ends>::default();
         for (index, term) in required.terms.iter().enumerate() {

@@ -56,8 +56,9 @@ impl NormalText {
     }
 
     fn add(&mut self, at: u32, code: u32) {
-        // Ligatures, half-width kana, and the bold and italic letters of mathematics.
-        let is_styled = matches!(code, 0xFB00..=0xFB06 | 0xFF61..=0xFF9F | 0x1D400..=0x1D7FF);
+        // Raised and lowered digits, ligatures, half-width kana, and the letters of mathematics.
+        let is_styled = matches!(code, 0xB2 | 0xB3 | 0xB9 | 0x2070..=0x2079 | 0x2080..=0x2089
+            | 0xFB00..=0xFB06 | 0xFF61..=0xFF9F | 0x1D400..=0x1D7FF);
         if code < 0x80 || is_han(code) {
             self.push(at, code);
         } else if is_styled || code < 0xFF00 && is_latin(code) {

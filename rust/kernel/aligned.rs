@@ -87,15 +87,13 @@ impl<T> Deref for Aligned<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        // SAFETY: every constructor makes the storage at least `start + len` long.
-        unsafe { self.storage.get_unchecked(self.start..self.start + self.len) }
+        &self.storage[self.start..self.start + self.len]
     }
 }
 
 impl<T> DerefMut for Aligned<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: as above.
-        unsafe { self.storage.get_unchecked_mut(self.start..self.start + self.len) }
+        &mut self.storage[self.start..self.start + self.len]
     }
 }

@@ -104,11 +104,6 @@ impl Scorer {
     pub fn prefetch(&self, ids: &[u16]) {
         if ids.len() <= SHORT {
             self.index.prefetch(ids);
-            let size = self.window * self.network.width;
-            for &id in ids {
-                let entry = self.network.rows.as_ptr().wrapping_add(usize::from(id) * size);
-                (0..3).for_each(|line| prefetch(entry.wrapping_add(64 * line)));
-            }
         }
     }
 

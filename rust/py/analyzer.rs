@@ -1,6 +1,7 @@
 //! The analyzer, and sentences, as Python sees them.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString};
@@ -108,15 +109,16 @@ impl PyAnalyzer {
         text: &Bound<PyString>,
         query: &Bound<PyString>,
     ) -> PyResult<Vec<(usize, usize)>> {
-        thread_local!(static KEPT: Kept<Vec<(usize, usize)>> = const { Cell::new(None) });
+        type Marking = ([Analysis; 3], Vec<Range<usize>>);
+        thread_local!(static KEPT: Kept<Marking> = const { Cell::new(None) });
         let (state, query) = (self.engine.get().state(text.py()), strings::code_points(query)?);
         let maker = TermMaker { settings: &self.settings, segmenter: &state.segmenter };
-        let work = |Call { codes, scratch, result }: &mut Call<Vec<_>>| {
-            let ranges = maker.highlight(codes, &query, scratch)?;
-            *result = ranges.into_iter().map(|range| (range.start, range.end)).collect();
-            Ok(())
+        let work = |Call { codes, scratch, result: (analyses, ranges) }: &mut Call<Marking>| {
+            maker.highlight(codes, &query, scratch, analyses).map(|found| *ranges = found)
         };
-        Call::run(&KEPT, text, work, |call| Ok(std::mem::take(&mut call.result)))
+        Call::run(&KEPT, text, work, |Call { result: (_, ranges), .. }| {
+            Ok(ranges.iter().map(|range| (range.start, range.end)).collect())
+        })
     }
 
     fn _batch<'py>(

@@ -28,7 +28,7 @@ pub struct EngineState {
 
 #[pyclass(frozen, module = "cwsrs._core")]
 pub struct Engine {
-    /// Most engines never change. Taking no lock then saves `cut` 7% on a query.
+    /// Most engines never change. Taking no lock then saves `cut` 5% on a query.
     first: Arc<EngineState>,
     /// A call holds the state that it began with, so words can be added while others run.
     changed: OnceLock<Mutex<Arc<EngineState>>>,

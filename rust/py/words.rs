@@ -27,7 +27,7 @@ const FEW: usize = 20;
 /// on news.
 const GROUP: usize = 128;
 /// One in so many of the words that the cache lacks takes the place of another. A common word soon
-/// comes again, and with every one admitted `cut` takes 7% longer on logs.
+/// comes again, and admitting every one costs `cut` up to 7%.
 const ADMITTED: u32 = 8;
 
 /// A text and its tokens.

@@ -84,7 +84,8 @@ impl Spans {
     pub fn retain_tagged(&mut self, mut keep: impl FnMut(Range<usize>, u16) -> bool) {
         let Self { starts, ends, tags } = self;
         let (starts, mut count) = (&mut starts[..ends.len()], 0);
-        // Each is copied down, and overwritten if it is not kept. No branch could guess which are.
+        // No branch could guess which are kept. So each is copied down, and overwritten if it is not: 5%
+        // of a coarse `cut`.
         for index in 0..ends.len() {
             let (start, end, tag) = (starts[index], ends[index], tags.get(index).copied());
             (starts[count], ends[count]) = (start, end);

@@ -315,12 +315,7 @@ fn drop_symbols(request: Request, Draft { marks, tokens, .. }: &mut Draft) {
     let blank = |traits: &Traits| request.drop_whitespace & traits.is_space();
     let punctuation = |traits: &Traits| request.drop_punctuation & traits.has(Traits::PUNCTUATION);
     tokens.retain(|token| {
-        let (first, own) = (&traits[token.start], &traits[token]);
-        let starts_so = blank(first) | punctuation(first);
-        // Words and single symbols take turns unpredictably, so one test covers both.
-        if starts_so & (own.len() > 1) {
-            return !(own.iter().all(blank) || own.iter().all(punctuation));
-        }
-        !starts_so
+        let own = &traits[token];
+        !(own.iter().all(blank) || own.iter().all(punctuation))
     });
 }

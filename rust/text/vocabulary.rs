@@ -105,15 +105,7 @@ impl Vocabulary {
     /// Fill `ids` with those of `text`.
     #[inline]
     pub fn encode_into(&self, text: &[u32], ids: &mut [u16]) {
-        // A loop with no branch, and a second in the rare case that it has missed some.
-        let (common, mut is_complete) = (&*self.common, true);
-        for (id, &code) in ids.iter_mut().zip(text) {
-            *id = common[(code as usize).min(ARRAY_LEN - 1)];
-            is_complete &= *id != START;
-        }
-        if !is_complete {
-            ids.iter_mut().zip(text).for_each(|(id, &code)| *id = self.id(code));
-        }
+        ids.iter_mut().zip(text).for_each(|(id, &code)| *id = self.id(code));
     }
 
     pub fn encode(&self, text: &str) -> Vec<u16> {
