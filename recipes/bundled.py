@@ -27,7 +27,7 @@ import names
 import resources
 import teacher_labels
 from composed import Composer
-from cwsrs._core import Model
+from cwsrs._io import models
 from cwsrs._io.writing import write_bytes
 from cwsrs.formats import Sentence
 from cwsrs.training import WordList
@@ -47,16 +47,19 @@ SETTINGS = {
 
 
 def finish_names(model: Path, sentences: Iterable[Sentence], listed: Container[str]) -> None:
-    """Give the name finder its gate, which is learnt from what it finds in the sentences."""
+    """Give the name finder its gate before calibrating it, so that the gate errs on opening."""
     with safe_open(model, "numpy") as file:
         tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
         header = file.metadata()
-    # The composed text has more long names than real text, of brands above all. The rows are the
-    # kinds of name, and the first two columns the positions inside one and at its end.
-    bias = tensors["names.output_bias"].reshape(-1, 4)[1:]
-    bias[:, 1] -= 0.25
-    bias[names.KINDS.index("nz"), 0] -= 0.5
-    tensors["names.gate"] = gate.learn(Model(save(tensors, header)), sentences, listed)
+    tensors["names.gate"] = gate.learn(models.load(model), sentences, listed)
+    # The composed text has more long names and brands than real text. The rows are `nr`, `ns`,
+    # `nt` and `nz`, and the columns a word's positions: inside, at the end, at the start, alone.
+    tensors["names.output_bias"].reshape(-1, 4)[1:] -= [
+        [0.5, 0.25, 0, 0],
+        [0.0, 0.25, 0, 0],
+        [0.5, 0.25, 0, 0],
+        [0.5, 0.25, 0, 0.5],
+    ]
     write_bytes(model, save(tensors, header))
 
 
