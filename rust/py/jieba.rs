@@ -6,6 +6,7 @@ use pyo3::{ffi, intern};
 
 use super::model::PyModel;
 use super::strings::{code_points, from_code_points};
+use super::tuples::instance;
 use crate::text::character;
 use crate::text::class::is_han;
 use crate::text::fold::for_matching;
@@ -44,8 +45,6 @@ pub fn pairs<'py>(
 ) -> PyResult<Bound<'py, PyList>> {
     let py = cls.py();
     let (no_arguments, pairs) = (PyTuple::empty(py), PyList::empty(py));
-    // SAFETY: `object` is a static type.
-    let new = unsafe { ffi::PyBaseObject_Type.tp_new }.expect("an object can be made");
     for item in tagged {
         let (word, tag): (Bound<PyAny>, Bound<PyAny>) = item.extract()?;
         let listed = !by_word.is_empty() && by_word.contains(&word)?;
@@ -57,12 +56,8 @@ pub fn pairs<'py>(
             }
             _ => tag,
         };
-        // Going by way of `__new__` makes `posseg.lcut` 15% slower.
-        // SAFETY: the class has `object`'s `__new__`, which returns a new reference or null.
-        let pair = unsafe {
-            let pair = new(cls.as_type_ptr(), no_arguments.as_ptr(), std::ptr::null_mut());
-            Bound::from_owned_ptr_or_err(py, pair)?
-        };
+        // SAFETY: the layer passes its own class `pair`.
+        let pair = unsafe { instance(&raw const ffi::PyBaseObject_Type, cls, &no_arguments)? };
         pair.setattr(intern!(py, "word"), word)?;
         pair.setattr(intern!(py, "flag"), own)?;
         pairs.append(pair)?;

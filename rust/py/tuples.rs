@@ -3,7 +3,7 @@
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::types::PyType;
 
 #[inline]
 pub fn number(py: Python, value: u32) -> PyResult<Bound<PyAny>> {
@@ -34,11 +34,28 @@ pub fn tuple<'py, const N: usize>(fields: [Bound<'py, PyAny>; N]) -> PyResult<Bo
     unsafe { filled(ffi::PyTuple_New(N as isize), fields) }
 }
 
+/// Plainly `base.__new__(class, *arguments)`, which makes `posseg.lcut` 15% slower.
+///
+/// # Safety
+/// `class` is a subclass of `base` that is written in Python, and `arguments` is a tuple.
+#[inline]
+pub unsafe fn instance<'py>(
+    base: *const ffi::PyTypeObject,
+    class: &Bound<'py, PyType>,
+    arguments: &Bound<PyAny>,
+) -> PyResult<Bound<'py, PyAny>> {
+    // SAFETY: the caller's promise. The call returns a new reference or null.
+    unsafe {
+        let new = (*base).tp_new.expect("a type that has subclasses can be made");
+        let made = new(class.as_type_ptr(), arguments.as_ptr(), std::ptr::null_mut());
+        Bound::from_owned_ptr_or_err(class.py(), made)
+    }
+}
+
 /// A `Token` of a word and its offsets, or a `TaggedToken` of those and a tag.
 #[inline]
 pub fn token<'py, const N: usize>(fields: [Bound<'py, PyAny>; N]) -> PyResult<Bound<'py, PyAny>> {
     static CLASSES: [PyOnceLock<Py<PyType>>; 2] = [const { PyOnceLock::new() }; _];
-    static NEW: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     static IS_OLD: PyOnceLock<bool> = PyOnceLock::new();
     let py = fields[0].py();
     let class = CLASSES[N - 3].import(py, "cwsrs.tokens", ["Token", "TaggedToken"][N - 3])?;
@@ -48,9 +65,8 @@ pub fn token<'py, const N: usize>(fields: [Bound<'py, PyAny>; N]) -> PyResult<Bo
         // Before Python 3.14 it has no other field to set.
         unsafe { filled(ffi::PyType_GenericAlloc(class.as_type_ptr(), N as isize), fields)? }
     } else {
-        // This is what a named tuple's `_make` calls.
-        let new = || py.get_type::<PyTuple>().getattr("__new__").map(Bound::unbind);
-        NEW.get_or_try_init(py, new)?.bind(py).call1((class, tuple(fields)?))?
+        // SAFETY: the class is a named tuple.
+        unsafe { instance(&raw const ffi::PyTuple_Type, class, &tuple([tuple(fields)?])?)? }
     };
     // The collector stops tracking a plain tuple of strings and numbers, but never a named one.
     // Walking them makes `tokenize` 25% to 75% slower where its results are kept.

@@ -9,6 +9,10 @@ use crate::text::variants::RESPELLINGS;
 pub struct StopWords(KeyTable<bool>);
 
 impl StopWords {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     #[inline]
     pub fn contains(&self, word: &[u32]) -> bool {
         self.contains_key(key_of(word))

@@ -24,6 +24,10 @@ impl<T: Copy + Default> KeyTable<T> {
         Self { slots: vec![(FREE, T::default()); 2 * keys + 2], len: 0 }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
     #[inline]
     fn slot(&self, mark: u64) -> usize {
         let mut slot = scaled(mark, self.slots.len());
