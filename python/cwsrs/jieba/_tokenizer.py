@@ -94,7 +94,7 @@ class Tokenizer:
 
     @property
     def fine_engine(self) -> Engine:
-        """The same words with no name finder, which is twice as fast."""
+        """The same words in the default mode, which is faster."""
         if engine := self._fine:
             return engine
         with self.lock:
