@@ -62,6 +62,7 @@ def test_a_bad_model_is_refused_with_its_cause_under_a_memory_cap(seg_model, wri
 
 def test_a_missing_or_oversized_model_is_named(tmp_path):
     assert "none.model: No such file" in error_of("info", tmp_path / "none.model")
+    assert "/dev/null: not a cwsrs model" in error_of("info", "/dev/null")
     with (tmp_path / "huge.model").open("wb") as file:
         file.truncate(1 << 31)
     assert "limit" in error_of("info", tmp_path / "huge.model", preexec_fn=capped)

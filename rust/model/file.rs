@@ -1,6 +1,7 @@
 //! The model file: safetensors, with one JSON header in its metadata. See docs/model-format.md.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -258,11 +259,22 @@ impl StoredModel {
         Ok(bytes)
     }
 
+    /// The file at `path`, if it may be a model.
+    pub fn open(path: &Path) -> Result<File> {
+        let file = File::open(path)?;
+        let facts = file.metadata()?;
+        ensure!(facts.is_file(), Model, "not a cwsrs model: it is not a plain file");
+        ensure!(
+            facts.len() <= MAX_FILE_BYTES as u64,
+            Model,
+            "the model is over the limit of 1 GiB"
+        );
+        Ok(file)
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
-        let mut file = std::fs::File::open(path)?;
-        let size = file.metadata()?.len();
-        ensure!(size <= MAX_FILE_BYTES as u64, Model, "the model is over the limit of 1 GiB");
-        let mut bytes = Aligned::on_huge_pages(size as usize);
+        let mut file = Self::open(path)?;
+        let mut bytes = Aligned::on_huge_pages(file.metadata()?.len() as usize);
         file.read_exact(&mut bytes)?;
         Self::from_bytes(&bytes)
     }

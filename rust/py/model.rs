@@ -1,9 +1,8 @@
 //! A loaded and compiled model.
 
-use std::fs::File;
 use std::path::PathBuf;
 
-use memmap2::Mmap;
+use memmap2::MmapOptions;
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -34,7 +33,8 @@ impl PyModel {
         py.detach(|| {
             // SAFETY: the map lasts only while its tensors are copied, and models are replaced, not
             // rewritten.
-            let bytes = unsafe { Mmap::map(&File::open(path)?)? };
+            let bytes =
+                unsafe { MmapOptions::new().map_copy_read_only(&StoredModel::open(&path)?)? };
             let stored = StoredModel::from_bytes(&bytes)?;
             drop(bytes);
             Self::compile(stored, exact)

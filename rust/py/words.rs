@@ -49,9 +49,10 @@ struct CacheKey {
     tag: usize,
 }
 
+/// The last few characters of a text, with the very last repeated.
 #[inline(never)]
 fn pad(codes: &[u32]) -> [u32; LONGEST] {
-    from_fn(|at| codes[at.min(codes.len() - 1)])
+    from_fn(|at| codes.get(at.min(codes.len().wrapping_sub(1))).map_or(0, |&code| code))
 }
 
 impl CacheKey {
