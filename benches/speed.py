@@ -50,9 +50,8 @@ def main() -> None:
     if options.write and (options.kinds or options.scale != 1):
         parser.error("--write is for figures at full size, so it takes no --kinds or --scale")
     texts = kinds(options.data)
-    if not set(columns := options.kinds or (PAGE_KINDS if options.write else [*texts])) <= set(
-        texts
-    ):
+    columns = options.kinds or (PAGE_KINDS if options.write else list(texts))
+    if not set(columns) <= set(texts):
         parser.error(f"--kinds takes {', '.join(texts)}")
     jieba.setLogLevel("ERROR")
     # As pip does, and has done for the peers. A checkout may lack bytecode, and so start slowly.

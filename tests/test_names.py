@@ -176,6 +176,11 @@ def test_a_title_is_a_name_and_a_short_quoted_phrase_a_term():
     assert "的山和" in Segmenter(coarse=True, user_words=["的山和"]).cut(text)
 
 
+@pytest.mark.parametrize("speech", ["快跑！", "我的"])
+def test_quoted_words_with_punctuation_or_a_function_word_are_no_term(speech):
+    assert speech not in Segmenter(coarse=True).cut(f"他说“{speech}”")
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -20,7 +20,7 @@ use crate::kernel::{Aligned, prefer_huge_pages};
 use crate::lexicon::{LONGEST, Lexicon, LexiconSource, Phrases, SortedStrings};
 use crate::text::Vocabulary;
 
-const MAX_FILE_BYTES: usize = 1 << 30;
+const MAX_FILE_BYTES: u64 = 1 << 30;
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 /// A single key, because several would be written in a random order.
 const KEY: &str = "cwsrs";
@@ -183,6 +183,11 @@ impl<'a> TensorReader<'a> {
     }
 }
 
+fn check_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= MAX_FILE_BYTES, Model, "the model is over the limit of 1 GiB");
+    Ok(())
+}
+
 fn read_header(bytes: &[u8]) -> Result<Header> {
     let declared = bytes.first_chunk().map(|length| u64::from_le_bytes(*length));
     ensure!(bytes.get(8) == Some(&b'{'), Model, "not a cwsrs model: it is not a safetensors file");
@@ -255,7 +260,7 @@ impl StoredModel {
         let bytes =
             safetensors::serialize(tensors, Some(HashMap::from([(KEY.to_owned(), header)])))
                 .map_err(|error| Error::Model(error.to_string()))?;
-        ensure!(bytes.len() <= MAX_FILE_BYTES, Model, "the model is over the limit of 1 GiB");
+        check_size(bytes.len() as u64)?;
         Ok(bytes)
     }
 
@@ -264,11 +269,7 @@ impl StoredModel {
         let file = File::open(path)?;
         let facts = file.metadata()?;
         ensure!(facts.is_file(), Model, "not a cwsrs model: it is not a plain file");
-        ensure!(
-            facts.len() <= MAX_FILE_BYTES as u64,
-            Model,
-            "the model is over the limit of 1 GiB"
-        );
+        check_size(facts.len())?;
         Ok(file)
     }
 
@@ -281,7 +282,7 @@ impl StoredModel {
 
     /// Read and check a model. Nothing is allocated for a size that the bytes do not back.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.len() <= MAX_FILE_BYTES, Model, "the model is over the limit of 1 GiB");
+        check_size(bytes.len() as u64)?;
         let header = read_header(bytes)?;
         let tensors =
             SafeTensors::deserialize(bytes).map_err(|error| Error::Model(error.to_string()))?;

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use crate::kernel::Padded;
+use crate::text::keys::BASE;
 
 /// How many words it reads: two before a gap and two after.
 pub const GATE_WINDOW: usize = 4;
@@ -31,7 +32,7 @@ pub fn first_ids(ids: &Padded<u16>, word: Range<usize>) -> u64 {
 
 #[inline]
 pub fn gate_rows(ids: &Padded<u16>, word: Range<usize>) -> [usize; 4] {
-    let hash = first_ids(ids, word.clone()).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let hash = first_ids(ids, word.clone()).wrapping_mul(BASE);
     let character = |at: usize| usize::from(ids[at]).min(CHARACTERS - 1);
     [
         (hash >> (64 - WORDS.ilog2())) as usize,

@@ -156,10 +156,7 @@ fn inner(search: bool) -> Inner {
 }
 
 fn without<'a>(stop_list: Option<&'a StopList>, request: Request<'a>) -> Request<'a> {
-    Request {
-        stop_words: stop_list.map(|list| &list.compiled).filter(|own| !own.is_empty()),
-        ..request
-    }
+    Request { stop_words: stop_list.map(|list| &list.compiled), ..request }
 }
 
 /// A batch's request from its name.

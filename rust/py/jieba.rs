@@ -1,8 +1,8 @@
 //! What only the jieba layer needs.
 
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
-use pyo3::{ffi, intern};
 
 use super::model::PyModel;
 use super::strings::{code_points, from_code_points};
@@ -56,8 +56,8 @@ pub fn pairs<'py>(
             }
             _ => tag,
         };
-        // SAFETY: the layer passes its own class `pair`.
-        let pair = unsafe { instance(&raw const ffi::PyBaseObject_Type, cls, &no_arguments)? };
+        // SAFETY: any class may be made by its own `__new__`.
+        let pair = unsafe { instance(cls.as_type_ptr(), cls, &no_arguments)? };
         pair.setattr(intern!(py, "word"), word)?;
         pair.setattr(intern!(py, "flag"), own)?;
         pairs.append(pair)?;

@@ -123,11 +123,12 @@ impl StopList {
         }
     }
 
-    /// Nothing for the default argument, `()`.
+    /// Nothing if it has no words. The default argument, `()`, is not even looked up.
     #[inline]
     pub fn if_any(given: &Bound<PyAny>) -> PyResult<Option<Arc<Self>>> {
         let is_default = given.cast_exact::<PyTuple>().is_ok_and(|words| words.is_empty());
-        (!is_default).then(|| Self::of(given)).transpose()
+        let list = (!is_default).then(|| Self::of(given)).transpose()?;
+        Ok(list.filter(|list| !list.compiled.is_empty()))
     }
 
     fn compile(given: &Bound<PyAny>) -> PyResult<Arc<Self>> {

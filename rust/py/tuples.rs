@@ -37,7 +37,7 @@ pub fn tuple<'py, const N: usize>(fields: [Bound<'py, PyAny>; N]) -> PyResult<Bo
 /// Plainly `base.__new__(class, *arguments)`, which makes `posseg.lcut` 15% slower.
 ///
 /// # Safety
-/// `class` is a subclass of `base` that is written in Python, and `arguments` is a tuple.
+/// `class` is `base`, or a subclass of it that is written in Python, and `arguments` is a tuple.
 #[inline]
 pub unsafe fn instance<'py>(
     base: *const ffi::PyTypeObject,
@@ -46,7 +46,7 @@ pub unsafe fn instance<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     // SAFETY: the caller's promise. The call returns a new reference or null.
     unsafe {
-        let new = (*base).tp_new.expect("a type that has subclasses can be made");
+        let new = (*base).tp_new.expect("the class can have instances");
         let made = new(class.as_type_ptr(), arguments.as_ptr(), std::ptr::null_mut());
         Bound::from_owned_ptr_or_err(class.py(), made)
     }

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::glossary::{Frequencies, Glossary, MOST_WORDS, Role, WordClass};
+use super::glossary::{Frequencies, Glossary, MOST_WORDS, Role};
 use super::ranking::{Document, KeyPhrases, NamedFeatures, RankWeights};
 use super::textrank::{self, Mention};
 use super::words::{CutText, GlossedWord, Longest, WordReader};
@@ -116,14 +116,9 @@ impl Extractor {
         keys.reserve(text.codes.len())?;
         keys.read(&text.codes);
         let allows = |word: &GlossedWord| {
-            let class = word.gloss.class;
-            let suits = match tags.is_empty() {
-                true => class.is_content(),
-                false => {
-                    class >= WordClass::Function && tags.contains(&names[usize::from(word.tag)])
-                }
-            };
-            suits && !order.stops(word.key)
+            let has_tag = || tags.contains(&names[usize::from(word.tag)]);
+            (if tags.is_empty() { word.gloss.class.is_content() } else { has_tag() })
+                && !order.stops(word.key)
         };
         WordReader { glossary: &self.glossary, text, keys, longest: *longest, allows }.read(words)
     }

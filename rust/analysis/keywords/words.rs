@@ -69,7 +69,7 @@ pub struct WordReader<'a, Allows> {
     pub text: &'a CutText,
     pub keys: &'a Keys,
     pub longest: Longest,
-    /// Whether a word may be in a keyword.
+    /// Whether the caller allows a word in keywords.
     pub allows: Allows,
 }
 
@@ -90,14 +90,7 @@ impl<Allows: Fn(&GlossedWord) -> bool> WordReader<'_, Allows> {
         words[1..].iter_mut().for_each(|word| self.complete(word));
         words.push(GlossedWord { start: end, end, ..GlossedWord::default() });
 
-        let may_join = |word: &GlossedWord| {
-            matches!(
-                word.gloss.class,
-                WordClass::Negation | WordClass::Foreign | WordClass::Unknown
-            )
-        };
-        let first = words.iter().position(may_join).unwrap_or(words.len());
-        let (mut kept, mut next) = (first, first);
+        let (mut kept, mut next) = (1, 1);
         while next < words.len() {
             let (word, len) = match words[next].gloss.class {
                 WordClass::Negation => self.negated(&words[next..]),
@@ -125,7 +118,7 @@ impl<Allows: Fn(&GlossedWord) -> bool> WordReader<'_, Allows> {
         if word.gloss.rarity == 0 {
             word.gloss = self.glossary.unlisted(self.codes(word));
         }
-        word.usable = (self.allows)(word);
+        word.usable = word.gloss.class >= WordClass::Function && (self.allows)(word);
     }
 
     fn word(&self, span: Range<usize>, tag: u16) -> GlossedWord {
